@@ -1,0 +1,1 @@
+"""Commands that measure corrlib and write the tables in data/."""

@@ -1,0 +1,30 @@
+from . import core as core
+from . import datasets as datasets
+from . import detection as detection
+from . import display as display
+from . import evaluation as evaluation
+from . import filters as filters
+from . import io as io
+from . import recursion as recursion
+from . import scenes as scenes
+from . import tracking as tracking
+from .core.boxes import Box as Box
+from .core.correlation import correlate as correlate
+from .core.correlation import normalised_correlation as normalised_correlation
+from .core.peaks import find_peaks as find_peaks
+from .core.psr import psr as psr
+from .core.psr import psr_plane as psr_plane
+from .core.windows import fade as fade
+from .detection.detector import Detector as Detector
+from .filters.composite import mace as mace
+from .filters.composite import mach as mach
+from .filters.composite import matched as matched
+from .filters.composite import otsdf as otsdf
+from .filters.composite import sdf as sdf
+from .filters.scale_tolerant import mace_mrh as mace_mrh
+from .filters.scale_tolerant import mace_mrh_bank as mace_mrh_bank
+from .io import read_boxes as read_boxes
+from .io import read_frames as read_frames
+from .tracking import create_tracker as create_tracker
+
+__version__: str

@@ -1,0 +1,5 @@
+"""Frames, boxes, windows, correlation, PSR and peaks: what every other part stands on."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,15 @@
+from .boxes import Box as Box
+from .boxes import as_box as as_box
+from .correlation import correlate as correlate
+from .correlation import correlate_bank as correlate_bank
+from .correlation import fractional_power as fractional_power
+from .correlation import normalised_correlation as normalised_correlation
+from .frames import as_frame as as_frame
+from .frames import to_grey as to_grey
+from .moments import local_moments as local_moments
+from .peaks import Peak as Peak
+from .peaks import find_peaks as find_peaks
+from .peaks import subpixel_peak as subpixel_peak
+from .psr import psr_plane as psr_plane
+from .windows import fade as fade
+from .windows import hann as hann

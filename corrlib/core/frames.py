@@ -1,0 +1,93 @@
+"""The one door through which images enter the library."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+MAX_FRAME_PIXELS = 8192 * 8192
+MAX_TEMPLATE_SIDE = 2048
+
+
+def as_frame(frame: Any) -> np.ndarray:
+    """View an image as grey ``(H, W)`` or colour ``(H, W, 3)``, without reading its pixels.
+
+    See chapter 14.
+
+    Parameters
+    ----------
+    frame : array_like or PIL image
+        Grey or RGB, with or without alpha (which is ignored), of any real dtype.
+    """
+    if getattr(frame, "mode", None) in ("P", "PA", "CMYK", "YCbCr", "HSV"):
+        frame = frame.convert("RGB")  # the numbers in these PIL images are not brightness
+    array = np.asarray(frame)
+    if array.dtype.kind not in "buif":
+        raise ValueError(
+            f"an image must be an array of real numbers, not {type(frame).__name__} "
+            f"({array.dtype}); corrlib.read_frames reads files"
+        )
+    if array.ndim == 3 and 1 <= array.shape[2] <= 4:
+        array = array[..., :3] if array.shape[2] >= 3 else array[..., 0]
+    elif array.ndim != 2:
+        raise ValueError(f"an image has shape (H, W), (H, W, 3) or (H, W, 4), not {array.shape}")
+    if not 0 < array.shape[0] * array.shape[1] <= MAX_FRAME_PIXELS:
+        raise ValueError(
+            f"an image of shape {array.shape} is empty or past the limit of "
+            f"{MAX_FRAME_PIXELS:,} pixels (8192 x 8192)"
+        )
+    return array
+
+
+def to_grey(frame: Any, *, dtype: DTypeLike | None = None) -> np.ndarray:
+    """Return an image's brightness as finite floats, in the image's own units.
+
+    See chapter 1.
+
+    Parameters
+    ----------
+    frame : array_like or PIL image
+    dtype : dtype, optional
+        By default float32 stays float32 and all else becomes float64.
+    """
+    array = as_frame(frame)
+    dtype = dtype or (np.float32 if array.dtype == np.float32 else np.float64)
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        raise ValueError("the image has NaN or infinite pixels; replace them first")
+    if array.ndim == 2:
+        return np.ascontiguousarray(array, dtype)
+    red, green, blue = (array[..., channel].astype(dtype) for channel in range(3))
+    # Rec. 601 luma, arranged so that grey stored as RGB comes back bit for bit.
+    return green + 0.299 * (red - green) + 0.114 * (blue - green)
+
+
+def as_template(template: Any) -> np.ndarray:
+    """Return a template as grey float64, refusing one that is flat or too large."""
+    shape = as_frame(template).shape[:2]
+    if max(shape) > MAX_TEMPLATE_SIDE:
+        raise ValueError(
+            f"a template of shape {shape} is past the limit of {MAX_TEMPLATE_SIDE} pixels a side; "
+            "crop it to the target or shrink the frames"
+        )
+    grey = to_grey(template, dtype=np.float64)
+    if np.ptp(grey) == 0:
+        raise ValueError("the template is flat: crop the target with a little of its background")
+    return grey
+
+
+def check_fits(template_shape: tuple[int, ...], frame_shape: tuple[int, ...]) -> None:
+    """Refuse a template that is larger than the frame."""
+    if template_shape[0] > frame_shape[0] or template_shape[1] > frame_shape[1]:
+        raise ValueError(
+            f"the template {template_shape[:2]} is larger than the frame {frame_shape[:2]}; "
+            "crop it, or check the order of the arguments"
+        )
+
+
+def check_same_size(shape: tuple[int, ...], first_shape: tuple[int, ...]) -> None:
+    """Refuse a frame whose size differs from the first of its clip."""
+    if shape[:2] != first_shape[:2]:
+        raise ValueError(
+            f"the frame size changed from {first_shape[:2]} to {shape[:2]} (rows, columns); "
+            "resize the frames or start again"
+        )

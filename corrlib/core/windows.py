@@ -1,0 +1,38 @@
+"""Tapers that bring a patch down to zero at its border."""
+
+from typing import Any
+
+import numpy as np
+
+from .frames import as_template
+
+
+def hann(shape: tuple[int, ...]) -> np.ndarray:
+    """The 2-D Hann window, float32: 1 in the middle and 0 on the border.
+
+    See chapter 9.
+    """
+    return np.outer(np.hanning(shape[0]), np.hanning(shape[1])).astype(np.float32)
+
+
+def border_values(image: np.ndarray) -> np.ndarray:
+    """The pixels of an image's outermost rows and columns."""
+    return np.concatenate([image[0], image[-1], image[1:-1, 0], image[1:-1, -1]])
+
+
+def fade(crop: Any, *, taper: float = 0.3) -> np.ndarray:
+    """Turn a raw crop into a template: remove its background level and fade its rim to zero.
+
+    See chapter 4.
+
+    Parameters
+    ----------
+    crop : (h, w) or (h, w, 3) array_like
+        The background level is the median of its border.
+    taper : float
+        The share of the way from the border to the centre over which a raised cosine acts.
+    """
+    grey = as_template(crop)
+    inward = (1 - np.abs(np.linspace(-1, 1, n + 2)[1:-1]) for n in grey.shape)
+    rows, cols = (np.sin(np.pi / 2 * np.minimum(d / taper, 1)) ** 2 for d in inward)
+    return (grey - np.median(border_values(grey))) * np.outer(rows, cols)
