@@ -1,0 +1,130 @@
+"""Cut a window of any size and position out of a frame, and resample it to a fixed shape."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+
+TAPS = 4  # Pixels averaged along each axis, at most: this bounds the cost of a huge window.
+_COMPILED_DTYPES = (np.uint8, np.uint16, np.float32, np.float64)
+
+
+def resample(
+    frame: np.ndarray,
+    centre: tuple[float, float],
+    size: tuple[float, float],
+    shape: tuple[int, int],
+    *,
+    zooms: Sequence[float] | np.ndarray | None = None,
+    level: float = 0.0,
+    gain: float = 1.0,
+) -> np.ndarray:
+    """Resample a window of a frame, reading no pixel outside the window.
+
+    Each output pixel is the mean of the frame over that pixel's footprint, widened to one
+    frame pixel if it is smaller. That is area averaging when shrinking, and bilinear
+    interpolation when enlarging. A footprint over three pixels wide is averaged over evenly
+    spaced pixels only. Beyond the frame, its edge repeats. See chapter 9.
+
+    Parameters
+    ----------
+    frame : (H, W) or (H, W, C) array
+        Of any real dtype and memory layout.
+    centre : (x, y)
+        The window's centre. Pixel ``c`` covers ``[c, c + 1)``.
+    size : (width, height)
+        The window's size in frame pixels.
+    shape : (rows, cols)
+        The shape to resample to.
+    zooms : sequence of float, optional
+        Return a stack of patches, one for the window enlarged by each of these factors.
+    level, gain : float
+        Each pixel is read as ``(value - level) * gain``, before rounding to float32.
+
+    Returns
+    -------
+    (C, rows, cols) float32 array, or (len(zooms), C, rows, cols)
+        A grey frame has ``C = 1``.
+
+    Examples
+    --------
+    >>> frame = np.arange(16).reshape(4, 4)
+    >>> resample(frame, centre=(2, 2), size=(4, 4), shape=(2, 2))[0].tolist()
+    [[2.5, 4.5], [10.5, 12.5]]
+    """
+    factors = np.array([1.0] if zooms is None else zooms, dtype=float)
+    (x, y), (width, height) = map(float, centre), map(float, size)
+    if not (math.isfinite(x + y + width + height) and width > 0 and height > 0):
+        raise ValueError(f"A window needs a finite centre and positive size, not {centre}, {size}.")
+    rows, row_weights = _taps(y, height * factors, shape[0], frame.shape[0])
+    cols, col_weights = _taps(x, width * factors, shape[1], frame.shape[1])
+    if not (frame.flags.c_contiguous and frame.dtype in _COMPILED_DTYPES):
+        top, left = rows.min(), cols.min()
+        dtype = frame.dtype if frame.dtype in _COMPILED_DTYPES else np.float64
+        frame = np.ascontiguousarray(frame[top : rows.max() + 1, left : cols.max() + 1], dtype)
+        rows, cols = rows - top, cols - left
+    lines = frame.reshape(len(frame), -1)
+    lines.flags.writeable = False  # Read-only and writable frames then share compiled code.
+    patches = np.empty((len(factors), lines.shape[1] // frame.shape[1], *shape), np.float32)
+    _average(lines, rows, row_weights, cols, col_weights, float(level), float(gain), patches)
+    if not np.isfinite(patches).all():
+        raise ValueError(
+            f"The frame has NaN or infinite pixels near x={x:.0f}, y={y:.0f}. "
+            "Replace them first, for example with numpy.nan_to_num."
+        )
+    return patches[0] if zooms is None else patches
+
+
+@njit(cache=True)
+def _taps(
+    centre: float, lengths: np.ndarray, count: int, limit: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Along one axis: the pixels under each output pixel, and the share that each covers."""
+    pixels = np.empty((len(lengths), count, TAPS), np.uint32)
+    weights = np.empty((len(lengths), count, TAPS), np.float32)
+    for n in range(len(lengths)):
+        step = lengths[n] / count
+        stride = np.ceil(step / (TAPS - 1))  # Only every stride-th pixel is read.
+        footprint = max(step / stride, 1.0)
+        for i in range(count):
+            middle = (centre + (i + 0.5 - count / 2) * step - 0.5) / stride + 0.5
+            start, stop = middle - footprint / 2, middle + footprint / 2
+            for tap in range(TAPS):
+                pixel = np.floor(start) + tap
+                weights[n, i, tap] = max(min(pixel + 1, stop) - max(pixel, start), 0) / footprint
+                pixels[n, i, tap] = min(max(min(pixel, np.ceil(stop) - 1) * stride, 0), limit - 1)
+    return pixels, weights
+
+
+@njit(cache=True, fastmath={"contract"})
+def _average(
+    lines: np.ndarray,
+    rows: np.ndarray,
+    row_weights: np.ndarray,
+    cols: np.ndarray,
+    col_weights: np.ndarray,
+    level: float,
+    gain: float,
+    patches: np.ndarray,
+) -> None:
+    """Fill `patches`: blend whole rows first, which vectorises, and then columns."""
+    count, channels, height, width = patches.shape
+    blend = np.empty(lines.shape[1], np.float32)
+    for n in range(count):
+        first, last = cols[n, 0, 0] * channels, (cols[n, -1, -1] + 1) * channels
+        used = blend[first:last]
+        for r in range(height):
+            used[:] = 0
+            for tap in range(TAPS):
+                weight, line = row_weights[n, r, tap], lines[rows[n, r, tap], first:last]
+                if weight > 0:
+                    for i in range(len(used)):
+                        used[i] += weight * np.float32((line[i] - level) * gain)
+            for k in range(channels):
+                for c in range(width):
+                    total = np.float32(0)
+                    for tap in range(TAPS):
+                        at = np.uint64(cols[n, c, tap] * channels + k)  # Unsigned: no wrap test.
+                        total += col_weights[n, c, tap] * blend[at]
+                    patches[n, k, r, c] = total
