@@ -7,6 +7,7 @@ from .correlation import normalised_correlation as normalised_correlation
 from .frames import as_frame as as_frame
 from .frames import to_grey as to_grey
 from .moments import local_moments as local_moments
+from .patches import resample as resample
 from .peaks import Peak as Peak
 from .peaks import find_peaks as find_peaks
 from .peaks import subpixel_peak as subpixel_peak

@@ -1,0 +1,86 @@
+"""The two pipelines that Kerekes et al. compare: a bank on each frame, and their equation 5."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.correlation import correlate_bank
+from ..core.frames import to_grey
+from ..core.psr import psr_plane
+from ..core.windows import fade
+from ..filters.scale_tolerant import mace_mrh_bank
+from ..recursion import predict, update
+
+# The paper gives neither value. These suit the range [0.5, 1] that it uses.
+POWER, TRANSITION = 0.5, 0.25
+
+
+class SingleFrame:
+    """A bank of fractional-power MACE-MRH filters, scored by the highest PSR at each pixel.
+
+    See chapter 5.
+
+    Parameters
+    ----------
+    crop : (h, w) array_like
+        The target with a little of its background.
+    scales : (smallest, largest)
+    filters : int
+        How many filters share the range.
+    window, hole : int
+        As in `psr_plane`.
+    """
+
+    def __init__(
+        self,
+        crop: Any,
+        scales: tuple[float, float] = (0.5, 1.0),
+        *,
+        filters: int = 1,
+        window: int = 21,
+        hole: int = 7,
+    ) -> None:
+        self.bank = mace_mrh_bank(fade(crop), scales, filters, power=POWER, transition=TRANSITION)
+        self.window, self.hole = window, hole
+
+    def score(self, frame: Any) -> np.ndarray:
+        """The frame's PSR plane."""
+        planes = correlate_bank(to_grey(frame, dtype=np.float32), self.bank)
+        best, *others = (psr_plane(p, window=self.window, hole=self.hole) for p in planes)
+        for other in others:
+            np.maximum(best, other, out=best)
+        return best
+
+
+class MultiFrame:
+    """Equation 5 of the paper: ``posterior = likelihood * (transition conv posterior) / C``.
+
+    See chapter 6.
+
+    Parameters
+    ----------
+    transition : (h, w) ndarray
+        Any transition plane, such as ``gaussian_transition(5)``.
+    window, hole : int
+        As in `psr_plane`.
+
+    Attributes
+    ----------
+    likelihood, prior, posterior : (H, W) ndarray
+        The latest step's planes. The paper calls them the probability plane, the convolution
+        result and the enhanced plane.
+    """
+
+    def __init__(self, transition: np.ndarray, *, window: int = 21, hole: int = 7) -> None:
+        self.transition, self.window, self.hole = transition, window, hole
+        self.likelihood = self.prior = self.posterior = np.empty((0, 0))
+
+    def step(self, likelihood: np.ndarray) -> np.ndarray:
+        """Take in one frame's PSR plane, and return the PSR of the enhanced plane."""
+        self.likelihood = likelihood
+        if self.posterior.size:
+            self.prior = predict(self.posterior, self.transition)
+        else:
+            self.prior = np.full_like(likelihood, 1 / likelihood.size)
+        self.posterior = update(self.prior, likelihood)
+        return psr_plane(self.posterior, window=self.window, hole=self.hole)

@@ -1,0 +1,5 @@
+"""Plots, overlays, video and sliders: the only part that imports Matplotlib or ipywidgets."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

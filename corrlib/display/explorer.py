@@ -1,0 +1,120 @@
+"""Sliders from one definition: live in Jupyter, and precomputed for pages with no kernel."""
+
+import base64
+import io
+import itertools
+import json
+import math
+import os
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+MAX_PICTURES = 500
+
+# An inline handler needs no ids and no load order, so it works on any page and in slides.
+_SHOW_PICTURE = """let k = 0;
+for (const slider of this.querySelectorAll('input')) {
+  const labels = JSON.parse(slider.dataset.labels);
+  k = k * labels.length + Number(slider.value);
+  slider.ariaValueText = slider.nextElementSibling.value = labels[slider.value];
+}
+this.querySelectorAll('img').forEach((picture, i) => picture.hidden = i != k);"""
+
+
+def building_book() -> bool:
+    """Whether cells are being run for a static page, with no reader at the keyboard."""
+    return os.environ.get("CORRLIB_STATIC") == "1"
+
+
+def explore(
+    draw: Callable[..., Figure],
+    *,
+    alt: str = "",
+    start: dict[str, Any] | None = None,
+    **sliders: Iterable[Any],
+) -> Any:
+    """Put a slider on each keyword of a function that draws a figure.
+
+    In Jupyter the sliders call ``draw`` as they move. With ``CORRLIB_STATIC=1``, as in the
+    book's build, every combination is drawn beforehand. See chapter 1.
+
+    Parameters
+    ----------
+    draw : callable
+        Takes one keyword for each slider and returns a Matplotlib figure.
+    alt : str
+        Describes the picture to readers who cannot see it.
+    start : dict, optional
+        Where sliders begin; by default in the middle.
+    **sliders
+        The values of each slider, such as ``sigma=[1, 2, 4, 8, 16]``.
+    """
+    values = {name: list(options) for name, options in sliders.items()}
+    if not values or not all(values.values()):
+        raise ValueError("give each slider some values, such as sigma=[1, 2, 4]")
+    first = {name: len(options) // 2 for name, options in values.items()}
+    first |= {name: values[name].index(value) for name, value in (start or {}).items()}
+    labels = {
+        name: [f"{v:.4g}" if isinstance(v, float) else str(v) for v in options]
+        for name, options in values.items()
+    }
+
+    def picture(positions: Iterable[int]) -> bytes:
+        figure = draw(**{name: values[name][i] for name, i in zip(values, positions, strict=True)})
+        plt.close(figure)
+        encoded = io.BytesIO()
+        figure.savefig(encoded, format="webp", pil_kwargs={"quality": 80, "method": 2})
+        return encoded.getvalue()
+
+    return (_static if building_book() else _live)(picture, labels, first, alt)
+
+
+def _static(
+    picture: Callable[..., bytes], labels: dict[str, list[str]], first: dict[str, int], alt: str
+) -> Any:
+    from IPython.display import HTML
+
+    if math.prod(map(len, labels.values())) > MAX_PICTURES:
+        raise ValueError(f"these sliders need over {MAX_PICTURES} pictures: give fewer values")
+    parts = [
+        f'<label><span>{escape(name.replace("_", " "))}</span> <input type="range" '
+        f'max="{len(texts) - 1}" value="{first[name]}" data-labels="{escape(json.dumps(texts))}">'
+        f"<output>{escape(texts[first[name]])}</output></label>"
+        for name, texts in labels.items()
+    ]
+    for positions in itertools.product(*(range(len(texts)) for texts in labels.values())):
+        hidden = "" if positions == tuple(first.values()) else "hidden "
+        data = base64.b64encode(picture(positions)).decode()
+        parts.append(f'<img {hidden}alt="{escape(alt)}" src="data:image/webp;base64,{data}">')
+    form = f'<form class="explorer" autocomplete="off" oninput="{escape(_SHOW_PICTURE)}">'
+    return HTML(form + "".join(parts) + "</form>")
+
+
+def _live(
+    picture: Callable[..., bytes], labels: dict[str, list[str]], first: dict[str, int], alt: str
+) -> Any:
+    import ipywidgets
+
+    sliders = [
+        ipywidgets.SelectionSlider(
+            options=texts,
+            index=first[name],
+            description=name.replace("_", " "),
+            style={"description_width": "initial"},
+            layout={"width": "32em"},
+        )
+        for name, texts in labels.items()
+    ]
+    image = ipywidgets.Image(format="webp", tooltip=alt, layout={"max_width": "50em"})
+
+    def redraw(_change: Any = None) -> None:
+        image.value = picture(slider.index for slider in sliders)
+
+    for slider in sliders:
+        slider.observe(redraw, "index")
+    redraw()
+    return ipywidgets.VBox([*sliders, image])

@@ -1,0 +1,68 @@
+"""Scoring a detector as Kerekes et al. do: by frames with a hit and frames with a false alarm."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.correlation import correlate
+from ..scenes.targets import rescaled
+
+
+def frame_scores(plane: np.ndarray, box: ArrayLike) -> tuple[float, float]:
+    """A score plane's highest value inside the truth box, and its highest outside.
+
+    Pixel ``(r, c)`` is inside if ``x <= c <= x + w`` and ``y <= r <= y + h``. A box of NaN means
+    no target, and gives a hit score of NaN. See chapter 5.
+    """
+    x, y, w, h = np.asarray(box, float)
+    rows, cols = np.ogrid[: plane.shape[0], : plane.shape[1]]
+    inside = ((y <= rows) & (rows <= y + h)) & ((x <= cols) & (cols <= x + w))
+    hit = plane[inside].max() if inside.any() else np.nan
+    return float(hit), float(np.where(inside, -np.inf, plane).max())
+
+
+def score_clip(planes: Iterable[np.ndarray], boxes: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """`frame_scores` of every frame: an array of hit scores and one of false-alarm scores.
+
+    See chapter 5.
+    """
+    pairs = zip(planes, np.asarray(boxes), strict=True)
+    hits, alarms = np.array([frame_scores(plane, box) for plane, box in pairs]).T
+    return hits, alarms
+
+
+def roc(hits: np.ndarray, alarms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The false-alarm rate and the detection rate, as the threshold falls through every score.
+
+    See chapter 5.
+    """
+    hits = hits[~np.isnan(hits)]
+    thresholds = np.unique(np.concatenate([hits, alarms, [np.inf]]))[::-1]
+    p_fa, p_d = (1 - np.searchsorted(np.sort(s), thresholds) / len(s) for s in (alarms, hits))
+    return p_fa, p_d
+
+
+def false_alarm_rate(hits: np.ndarray, alarms: np.ndarray, *, miss: float = 0.1) -> float:
+    """The share of frames with a false alarm, at the threshold that misses ``miss`` of the hits.
+
+    See chapter 5.
+
+    Examples
+    --------
+    >>> false_alarm_rate(np.arange(11.0), np.array([0.5, 0.9, 1.0, 7.0]))
+    0.5
+    """
+    return float(np.mean(alarms >= np.nanquantile(hits, miss)))
+
+
+def scale_response(f: Any, target: np.ndarray, scales: ArrayLike) -> np.ndarray:
+    """A filter's aim-point value on really rescaled copies of a target.
+
+    ``f`` is anything that `correlate` takes. See chapter 4.
+    """
+    sizes = np.asarray(scales, float)
+    side = int(max(*np.shape(f), 128, max(target.shape) * sizes.max() + 4))
+    planes = (correlate(rescaled(target, s, (side, side)), f) for s in sizes)
+    return np.array([plane[side // 2, side // 2] for plane in planes])
