@@ -1,0 +1,23 @@
+title: Correlation Filters
+author: the corrlib developers
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", "_build", "**.ipynb_checkpoints"]
+execute:
+  execute_notebooks: cache
+  timeout: 600
+  stderr_output: error
+bibtex_bibfiles: [chapters/references.bib]
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+sphinx:
+  recursive_update: true
+  extra_extensions: [sphinx.ext.autodoc, numpydoc, sphinx_exercise, sphinx-mathjax-offline]
+  local_extensions: {website: _ext}
+  config:
+    bibtex_default_style: plain
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    numpydoc_show_class_members: false
+    # Without this the theme draws two search boxes and the phone menu does not open.
+    html_theme_options: {navbar_persistent: []}
