@@ -1,0 +1,87 @@
+"""Boxes and marks drawn straight on to frames: fast enough for video, with no Matplotlib."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ..core.frames import as_frame
+
+# Okabe and Ito's colour-blind-safe palette, the colours that show best on footage first.
+COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#F0E442", "#D55E00")
+_font = cache(ImageFont.load_default)
+
+
+def to_rgb(frame: Any, *, limits: tuple[float, float] | None = None) -> np.ndarray:
+    """Return a frame as 8-bit RGB; other dtypes are stretched from `limits` or their own range."""
+    pixels = as_frame(frame)
+    if pixels.dtype != np.uint8:
+        pixels = np.nan_to_num(pixels.astype(float), posinf=0, neginf=0)
+        low, high = limits or (pixels.min(), pixels.max())
+        pixels = np.clip((pixels - low) * (255 / (high - low or 1)) + 0.5, 0, 255).astype(np.uint8)
+    return pixels if pixels.ndim == 3 else np.dstack([pixels] * 3)
+
+
+def annotate(
+    frame: Any,
+    boxes: Mapping[str, Any] | None = None,
+    *,
+    marks: Iterable[Any] = (),
+    text: str = "",
+    zoom: int = 1,
+) -> np.ndarray:
+    """Draw boxes, marks and a line of text on a copy of a frame.
+
+    See chapter 14.
+
+    Parameters
+    ----------
+    frame : array_like
+        Any dtype but uint8 is stretched to its own range.
+    boxes : dict, optional
+        From a label to a box or to a tracker's result, which adds "lost" to the label when it
+        is. Each label takes the next colour, and ``"truth"`` is white. NaN boxes are left out.
+    marks : iterable
+        Pixels to ring: detections, or ``(x, y)`` pairs.
+    text : str
+        For the bottom left corner.
+    zoom : int
+        Enlarge the frame first, so that a small one stays legible.
+
+    Returns
+    -------
+    ndarray of uint8, shape (zoom * H, zoom * W, 3)
+
+    Examples
+    --------
+    >>> annotate(np.zeros((60, 80)), {"kcf": (20, 20, 30, 25)}, marks=[(5, 5)]).shape
+    (60, 80, 3)
+    """
+    image = Image.fromarray(to_rgb(frame))
+    image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+    pen, line = ImageDraw.Draw(image), max(2, min(image.size) // 240)
+    size = 6 * line + 1
+
+    def write(x: float, y: float, words: str, colour: str) -> None:
+        corner = max(x, 0) + line, min(max(y, 0), image.height - size - line)
+        pen.rectangle(pen.textbbox(corner, words, _font(size)), "black", "black", line)
+        pen.text(corner, words, colour, _font(size))
+
+    names = [name for name in boxes or {} if name != "truth"]
+    for name, result in (boxes or {}).items():
+        x, y, w, h = np.multiply(getattr(result, "box", result), zoom)
+        if np.isfinite(x + y + w + h):
+            colour = COLOURS[names.index(name) % len(COLOURS)] if name in names else "white"
+            pen.rectangle((x, y, x + max(w - 1, 0), y + max(h - 1, 0)), None, colour, line)
+            label = f"{name} lost" if getattr(result, "lost", False) else name
+            # Labels stack upwards, so that boxes which agree do not hide each other's names.
+            above = y - (names.index(name) + 1) * (size + line) if name in names else y + h
+            write(x, above, label, colour)
+    for mark in marks:
+        centre = (np.array((mark.x, mark.y) if hasattr(mark, "x") else mark) + 0.5) * zoom
+        pen.ellipse((*centre - 7 * line, *centre + 7 * line), None, COLOURS[0], line)
+    if text:
+        write(line, image.height, text, "white")
+    return np.asarray(image)

@@ -1,0 +1,6 @@
+from .boxes import read_boxes as read_boxes
+from .boxes import write_boxes as write_boxes
+from .frames import read_frames as read_frames
+from .sequences import Sequence as Sequence
+from .sequences import find_sequences as find_sequences
+from .writers import write_video as write_video
