@@ -11,6 +11,7 @@ from .tables import with_attribute as with_attribute
 from .thermal import thermal_case as thermal_case
 from .tracking import Failure as Failure
 from .tracking import Run as Run
+from .tracking import attempts as attempts
 from .tracking import centre_error as centre_error
 from .tracking import evaluate as evaluate
 from .tracking import overlap as overlap

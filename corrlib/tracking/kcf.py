@@ -1,0 +1,131 @@
+"""The kernelised correlation filter of Henriques, Caseiro, Martins and Batista (2015)."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy import fft
+
+from ..core.boxes import Box
+from ..core.correlation import fast_shape
+from ..core.windows import hann
+from .base import Picture, ScaleRule, Tracker, TrackResult
+from .features import HOG, Feature
+from .kernels import Kernel, channel_spectra, gaussian_kernel, kernel_plane
+from .labels import displacement, gaussian_label, recentre
+
+LABEL_WIDTH = 0.1  # The label's sigma, as a share of the target's mean side.
+SIDES = 16, 100  # A target whose mean side is outside this range of pixels is resampled into it.
+WINDOW_SIDES = 24, 640  # Bounds on the resampled window, which matter for very thin boxes.
+LOST_BELOW = 0.2  # The response peaks at 1 on the patch that the filter was trained on.
+
+
+class KCF(Tracker):
+    """Kernel ridge regression on every cyclic shift of a window around the target.
+
+    With ``k`` from `kernel_correlation`, hats for DFTs and ``y`` a Gaussian label, it learns
+    ``alpha^ = y^ / (k_xx^ + ridge)`` and moves to the peak of ``IDFT(alpha^ k_xz^)``. The defaults
+    are the published ones. The confidence is the peak's height; below 0.2 the target is reported
+    lost, but the model goes on learning, as published. See chapter 9.
+
+    Parameters
+    ----------
+    feature : Feature
+        `RAW`, `HOG`, `COMP_LOP` or your own.
+    kernel : callable, optional
+        By default `gaussian_kernel` with the feature's sigma.
+    padding : float or callable
+        The window is ``1 + padding`` times the box on each side. A function of the first frame
+        and box, such as `entropy_padding`, chooses it for each target.
+    scale : ScaleRule, optional
+        `PeakRatioScale`, `RepairedScale` or `ScaleFilter`. Its estimate scales the box, the
+        window and the label's sigma together. Without one the size is fixed.
+    rate : float, optional
+        The weight of each new frame in the model. By default the feature's.
+    ridge : float
+        The regulariser, lambda.
+
+    Attributes
+    ----------
+    window : Box
+        The region that the next frame will be searched in.
+    response : ndarray
+        The latest response, in cells, with no motion at index (0, 0).
+    step : float
+        The side of one cell in frame pixels.
+
+    Examples
+    --------
+    >>> frame = np.random.default_rng(0).random((120, 160))
+    >>> tracker = KCF()
+    >>> tracker.init(frame, (60, 40, 32, 32))
+    >>> [round(side) for side in tracker.update(np.roll(frame, 8, axis=1)).box]
+    [68, 40, 32, 32]
+    """
+
+    def __init__(
+        self,
+        *,
+        feature: Feature = HOG,
+        kernel: Kernel | None = None,
+        padding: float | Callable[[np.ndarray, Box], float] = 1.5,
+        scale: ScaleRule | None = None,
+        rate: float | None = None,
+        ridge: float = 1e-4,
+    ) -> None:
+        self.feature, self.padding, self.scale, self.ridge = feature, padding, scale, ridge
+        self.kernel = kernel or partial(gaussian_kernel, sigma=feature.sigma)
+        self.rate = feature.rate if rate is None else rate
+        if not (0 <= self.rate <= 1 and ridge > 0 and (callable(padding) or 0 <= padding <= 10)):
+            raise ValueError("KCF needs a rate in [0, 1], a ridge above 0 and a padding in [0, 10]")
+
+    @property
+    def window(self) -> Box:
+        """The region that the next frame will be searched in."""
+        return Box.around(*self.box.centre, self._cells[1] * self.step, self._cells[0] * self.step)
+
+    def _start(self, picture: Picture, box: Box) -> None:
+        padding = self.padding(picture.frame, box) if callable(self.padding) else self.padding
+        side, cell = math.sqrt(box.w) * math.sqrt(box.h), self.feature.cell
+        # As published, a large target is tracked at half the resolution; here again and again.
+        shrink = 2.0 ** max(math.floor(math.log2(2 * side / SIDES[1])), 0)
+        shrink = min(shrink, max(side / SIDES[0], 0.25))
+        shrink = max(shrink, max(box.w, box.h) * (1 + padding) / WINDOW_SIDES[1])
+        self.step = cell * shrink
+        rows, cols = (max(n * (1 + padding) / shrink, WINDOW_SIDES[0]) for n in (box.h, box.w))
+        self._cells = int(rows / cell), int(cols / cell)
+        self._grid, self._taper = fast_shape(self._cells), hann(self._cells)
+        sigma = max(LABEL_WIDTH * side / self.step, 0.1)
+        self._label = fft.rfft2(gaussian_label(self._grid, sigma))
+        self._model = self._spectra(picture)
+        self._alpha = self._train(self._model)
+        if self.scale:
+            self.scale.init(picture, box)
+
+    def _step(self, picture: Picture) -> TrackResult:
+        z = self._spectra(picture)
+        self.response = fft.irfft2(self._alpha * self._kernel_spectrum(self._model, z), self._grid)
+        down, right, peak = displacement(self.response)
+        x, y, w, h = self.box
+        box = Box(x + right * self.step, y + down * self.step, w, h)
+        if self.scale:
+            box = picture.rescaled(box, self.scale.update(picture, box, peak))
+            self.step *= box.w / w  # The grid stays, so the window and the label grow with the box.
+        # The original cuts out a second window at the new position; a shift does the same job.
+        recentre(z, self._grid, down, right)
+        self._alpha += self.rate * (self._train(z) - self._alpha)
+        self._model += self.rate * (z - self._model)
+        return TrackResult(box, peak, peak < LOST_BELOW)
+
+    def _spectra(self, picture: Picture) -> np.ndarray:
+        (rows, cols), cell, window = self._cells, self.feature.cell, self.window
+        patch = picture.patch(window.centre, (window.w, window.h), (rows * cell, cols * cell))
+        return channel_spectra(self.feature.describe(patch) * self._taper, self._grid)
+
+    def _kernel_spectrum(self, x: np.ndarray, z: np.ndarray) -> np.ndarray:
+        return fft.rfft2(kernel_plane(x, z, self._grid, self.kernel))
+
+    def _train(self, x: np.ndarray) -> np.ndarray:
+        # A kernel's spectrum is real and never negative; what is not so is round-off.
+        return self._label / (np.abs(self._kernel_spectrum(x, x)) + self.ridge)

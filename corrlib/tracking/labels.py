@@ -1,0 +1,36 @@
+"""The response that a tracker is trained to give, and the motion that a response shows."""
+
+import numpy as np
+from scipy import fft
+
+from ..core.peaks import subpixel_peak
+
+
+def gaussian_label(shape: tuple[int, int], sigma: float) -> np.ndarray:
+    """``exp(-d^2 / (2 sigma^2))``, where ``d`` is the cyclic distance from index (0, 0).
+
+    See chapter 9.
+    """
+    rows, cols = (fft.fftfreq(n, 1 / n) for n in shape)
+    return np.exp(-(rows[:, None] ** 2 + cols**2) / (2 * sigma**2)).astype(np.float32)
+
+
+def displacement(response: np.ndarray) -> tuple[float, float, float]:
+    """Return how far down and right a response's peak is from index (0, 0), and its height.
+
+    The far half of each axis holds the negative shifts. A response that is flat, as from a blank
+    frame, shows no motion. See chapter 9.
+    """
+    (rows, cols), (row, col, peak) = response.shape, subpixel_peak(response)
+    if peak - response.min() < 1e-3:
+        return 0.0, 0.0, 0.0
+    return (row + rows / 2) % rows - rows / 2, (col + cols / 2) % cols - cols / 2, peak
+
+
+def recentre(spectra: np.ndarray, shape: tuple[int, int], down: float, right: float) -> None:
+    """Shift maps cyclically so that what lay `down` and `right` of the middle lies on it.
+
+    By the shift theorem this is a phase ramp on their `rfft2`, which is changed in place.
+    """
+    rows, cols = fft.fftfreq(shape[0]) * down, fft.rfftfreq(shape[1]) * right
+    spectra *= np.outer(np.exp(2j * np.pi * rows), np.exp(2j * np.pi * cols)).astype(np.complex64)
