@@ -1,6 +1,10 @@
 from .checks import check as check
 from .curves import plot_curves as plot_curves
 from .explorer import explore as explore
+from .overlay import annotate as annotate
+from .picker import BoxPicker as BoxPicker
+from .picker import show_coordinates as show_coordinates
+from .player import play as play
 from .style import COLOURS as COLOURS
 from .style import panels as panels
 from .style import show_image as show_image

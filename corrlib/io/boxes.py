@@ -25,7 +25,7 @@ def read_boxes(path: str | os.PathLike[str]) -> np.ndarray:
     Returns
     -------
     ndarray, shape (N, 4)
-        A row is NaN where the target is absent: the line has a NaN or an empty cell, or its box
+        A row is NaN where the target is absent: the line has a NaN or only empty cells, or its box
         has no area (all zeros, all -1).
 
     Raises
@@ -88,10 +88,12 @@ def _box(cells: list[str], header: list[str], frame: int) -> np.ndarray:
         if "frame" in header and float(cells[header.index("frame")] or "nan") != frame:
             raise ValueError(f"expected frame {frame}: a table has every frame, counted from 0")
         cells = [cells[header.index(name)] for name in "xywh"]
-    elif len(header) == len(cells) == 4:
+    elif len(cells) == sum(map(bool, header)) == 4:
         raise ValueError(f"the header {header} is unclear; the columns must be x, y, w, h")
     while len(cells) > 4 and not cells[-1]:
         cells.pop()
+    if any(cells) and not all(cells):
+        raise ValueError("a cell is empty; fill it in, or empty the whole row for an absent target")
     values = np.array([float(cell or "nan") for cell in cells])
     if len(values) == 8:
         corners = values.reshape(4, 2)

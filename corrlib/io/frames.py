@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +64,7 @@ def frame_files(source: Path) -> list[Path]:
     files = [file for file in folder.iterdir() if not file.name.startswith(".") and file.is_file()]
     images = [file for file in files if file.suffix.lower() in IMAGES]
     videos = [file for file in files if file.suffix.lower() in VIDEOS]
+    videos = [file for file in videos if file.stem == source.name] or videos
     # Among numbered frames, a picture with no number is a stray: a template, a thumbnail.
     numbered = [file for file in images if re.search(r"\d", file.stem)]
     if len(videos) == 1 and len(numbered) < 2:
@@ -110,17 +111,30 @@ def _stack(array: np.ndarray) -> np.ndarray:
     return array[None] if lone else array
 
 
+def _check_size(rows: int, cols: int) -> None:
+    """Apply the limit on a frame's size before its pixels are decoded."""
+    as_frame(np.broadcast_to(0, (rows, cols)))
+
+
+def _unmap(mapped: Callable[[], np.ndarray]) -> Iterator[np.ndarray]:
+    """Map a file afresh for each frame: one long-lived map would keep every frame resident."""
+    for index in range(len(_stack(mapped()))):
+        yield as_frame(_stack(mapped())[index]).copy()
+
+
 def _decode(file: Path) -> Iterator[Any]:
     suffix = file.suffix.lower()
     if suffix == ".npy":
-        yield from _stack(np.load(file, mmap_mode="r"))
+        yield from _unmap(lambda: np.load(file, mmap_mode="r"))
     elif suffix in TIFF:
         yield from _decode_tiff(file)
     elif suffix in PILLOW:
         with Image.open(file) as image:
+            _check_size(image.height, image.width)
             # A phone's JPEG may carry a second picture, which is not a frame.
             for page in [image] if image.format == "MPO" else ImageSequence.Iterator(image):
-                yield ImageOps.exif_transpose(page)
+                ImageOps.exif_transpose(page, in_place=True)
+                yield page
     else:
         yield from _decode_video(file)
 
@@ -131,14 +145,20 @@ def _decode_tiff(file: Path) -> Iterator[Any]:
     with tifffile.TiffFile(file) as tiff:
         for index, page in enumerate(tiff.pages):
             layout = page.keyframe
-            as_frame(np.broadcast_to(0, (layout.imagelength, layout.imagewidth)))  # size limit
-            if layout.compression in tifffile.TIFF.DECOMPRESSORS and layout.colormap is None:
+            _check_size(layout.imagelength, layout.imagewidth)
+            if index == 0 and tiff.is_imagej and tiff.series[0].is_truncated:  # one page for all
+                yield from _unmap(lambda: tifffile.memmap(file, mode="r"))
+            elif layout.compression in tifffile.TIFF.DECOMPRESSORS and layout.colormap is None:
                 pixels = page.asarray()
                 yield np.moveaxis(pixels, 0, -1) if layout.axes == "SYX" else pixels
             else:  # palettes, and LZW or JPEG compression, which tifffile alone cannot undo
                 with Image.open(file) as image:
                     image.seek(index)
                     yield image.copy()
+        # The last page of a whole file points to no further one.
+        tiff.filehandle.seek(tiff.pages.next_page_offset or 0)
+        if tiff.filehandle.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
+            raise ValueError("the stack is cut short")
 
 
 def _open_video(file: Path) -> av.container.InputContainer:

@@ -100,16 +100,21 @@ def find_sequences(folder: str | os.PathLike[str]) -> list[Sequence]:
     return sorted(found, key=lambda sequence: sequence.name)
 
 
+def truth_files(folder: Path) -> list[Path]:
+    """List the files of true boxes that lie in a folder."""
+    return sorted(file for file in folder.glob("groundtruth*") if file.suffix in (".txt", ".csv"))
+
+
 def _search(folder: Path, depth: int) -> Iterator[Sequence]:
-    entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
-    truths = [entry for entry in entries if entry.match("groundtruth*.[tc][xs][tv]")]
+    truths = truth_files(folder)
     for number, truth in enumerate(truths, 1):
         name = folder.name if len(truths) == 1 else f"{folder.name}-{number}"
         if len(truths) == 1 or truth.stat().st_size:  # OTB's Human4 has an empty first file
             yield Sequence(name, folder, truth, _tags(folder.parent / "attributes.csv", name))
     if depth and not truths:
-        for entry in filter(Path.is_dir, entries):
-            yield from _search(entry, depth - 1)
+        for entry in folder.iterdir():
+            if entry.is_dir() and not entry.name.startswith("."):
+                yield from _search(entry, depth - 1)
 
 
 def _tags(table: Path, name: str) -> tuple[str, ...]:

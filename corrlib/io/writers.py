@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +17,22 @@ CODECS = {".mp4": "libx264", ".mov": "libx264", ".mkv": "libx264", ".webm": "lib
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """Give a new file to write, which becomes `path` once it is complete.
+    """Give the name under which to write `path`, so that a failure destroys nothing.
 
-    After a failure, what was written is kept: as `path` if that name is free, else as
-    ``NAME.partial.EXT``. A note on the exception says which.
+    That is `path` itself if it is new. Otherwise it is ``NAME.partial.EXT``, which replaces `path`
+    once it is complete. After a failure, a note on the exception names what was kept.
     """
     path = path.resolve()
+    if path.exists() and not path.is_file():
+        raise ValueError(f"cannot write {path}: it is not an ordinary file; give a file name")
     path.parent.mkdir(parents=True, exist_ok=True)
-    names = (path.with_suffix(f".partial{number or ''}{path.suffix}") for number in count())
-    draft = next(name for name in names if not os.path.lexists(name))
+    spares = (path.with_suffix(f".partial{number or ''}{path.suffix}") for number in count())
+    draft = next(name for name in chain([path], spares) if not os.path.lexists(name))
     try:
         yield draft
     except BaseException as error:
         if draft.exists() and draft.stat().st_size:
-            kept = draft if path.exists() else draft.rename(path)
-            error.add_note(f"kept so far: {kept}")
+            error.add_note(f"kept {draft}")
         else:
             draft.unlink(missing_ok=True)
         raise

@@ -1,0 +1,6 @@
+"""``python -m corrlib`` is the ``corrlib`` command."""
+
+from .cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

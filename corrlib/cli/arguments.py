@@ -1,0 +1,97 @@
+"""The commands' options and help."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .. import __version__
+
+THERMAL_URL = (
+    "https://raw.githubusercontent.com/DroneDetectionThesis/Drone-detection-dataset/"
+    "442d0c6750708cc221636f7a1fd31cbd8cb0aeb8/Data/Video_IR"
+)
+EXAMPLES = {
+    "demo": ["--out demo"],
+    "frame": ["clip.mp4 --out first.png", "clip.mp4 --frame 40 --out picker.html"],
+    "track": ["clip.mp4 --box 159,56,57,139 --out boxes.csv --video tracked.mp4"],
+    "detect": [
+        "clip.mp4 --template drone.png --out detections.csv --video detected.mp4",
+        "clip.mp4 --box 45,19,58,28 --frame 10 --scales 0.7,1.4 --out detections.csv",
+    ],
+    "evaluate": ["footage/otb --tracker kcf --tracker comp-lop --out results"],
+    "fetch": ["thermal --out footage"],
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def _numbers(names: str) -> dict[str, Any]:
+    """The settings of an option that takes several numbers, such as X,Y,W,H."""
+
+    def read(text: str) -> tuple[float, ...]:
+        cells = re.split(r"[,\s]+", text.strip("()[] "))
+        if len(cells) != len(names.split(",")):
+            raise ValueError
+        return tuple(map(float, cells))
+
+    read.__name__ = names  # argparse's message is "invalid NAME value"
+    return {"type": read, "metavar": names}
+
+
+def parse(argv: Sequence[str]) -> dict[str, Any]:
+    """Return the chosen command's keywords, with its ``module.function`` under ``"run"``."""
+    about = "Detect and track targets in video with correlation filters."
+    parser = _Parser(prog="corrlib", description=about, epilog="example: corrlib demo --out demo")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: str, summary: str, out: str, **settings: Any) -> Callable[..., Any]:
+        name = run.split(".")[1]
+        examples = "".join(f"\n  corrlib {name} {example}" for example in EXAMPLES[name])
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.epilog, sub.formatter_class = f"examples:{examples}", argparse.RawTextHelpFormatter
+        sub.set_defaults(run=run)
+        sub.add_argument("--out", type=Path, help=out, **{"required": True} | settings)
+        return sub.add_argument
+
+    command("demo.demo", "run two examples on embedded data", "the folder to fill")
+    frame = command("clips.frame", "show a frame, to choose a box", ".png, or .html to drag a box")
+    track = command("clips.track", "follow one target from a box", "CSV of each frame's box")
+    detect = command("clips.detect", "find targets like a template", "CSV of the detections")
+    for add, box in [
+        (frame, "a box to draw"),
+        (track, "the target (default: the first box of the truth in SOURCE)"),
+        (detect, "cut the template from here, in place of --template"),
+    ]:
+        add("source", type=Path, metavar="SOURCE", help="video, GIF, TIFF, .npy, folder of frames")
+        add("--box", **_numbers("X,Y,W,H"), help=f"{box};\nleft, top, width, height, 0-based")
+        add("--frame", type=int, default=0, dest="index", metavar="N", help="the box's frame (0)")
+    for add in (track, detect):
+        add("--video", type=Path, help="also write an annotated .mp4 or .webm")
+    track("--tracker", metavar="NAME", help="mosse, kcf, comp-lop, ... (default: the best)")
+    detect("--template", type=Path, metavar="IMAGE", help="a crop of the target")
+    detect("--scales", **_numbers("LOW,HIGH"), help="target sizes, as shares of the template's")
+    detect("--method", metavar="NAME", help="'paper' for the published pipeline")
+    detect("--threshold", type=float, help="the least score that counts as a detection")
+    detect("--sigma", type=float, help="the target's usual step between frames, in pixels")
+
+    add = command("scoring.evaluate", "score trackers against the truth", "the folder to fill")
+    add("folder", type=Path, metavar="FOLDER", help="a labelled sequence, or a folder of them")
+    add("--tracker", action="append", dest="trackers", metavar="NAME", help="repeat to compare")
+    add("--jobs", type=int, default=1, help="runs at once; -1 uses every core (default: 1)")
+
+    where = "the folder of footage (default: $CORRLIB_DATA)"
+    add = command("download.fetch", "download the thermal clips (6 MB)", where, required=False)
+    add("name", choices=["thermal"], help="20 CC0 infrared clips by Svanström and others")
+    add("--url", default=THERMAL_URL, help="a mirror of the authors' Data/Video_IR folder")
+
+    # Joined, or argparse would take a box that starts left of the frame for an option.
+    words: list[str] = []
+    for word in argv:
+        words.append(f"{words.pop()}={word}" if words[-1:] == ["--box"] else word)
+    return vars(parser.parse_args(words))

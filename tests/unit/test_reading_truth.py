@@ -1,0 +1,158 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from corrlib import datasets
+from corrlib.io import find_sequences, read_boxes, write_boxes
+
+BOXES = [[10, 20, 30, 40], [11.5, 21, 30, 41]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        (tmp_path / "truth.txt").write_bytes(text.encode(encoding))
+        return read_boxes(tmp_path / "truth.txt")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "11,21,30,40\n12.5,22,30,41",
+        "11\t21\t30\t40\r\n12.5\t22\t30\t41\r\n",
+        "  11   21 30 40 \r12.5 22 30 41\r",
+        "11, 21, 30, 40,\n12.5, 22, 30, 41,\n",
+        "11;21;30;40\n12,5;22;30;41\n",
+        "11\t21\t30\t40\n12,5\t22\t30\t41\n",
+        '\ufeff"x","y","w","h"\r\n"11","21","30","40"\r\n"12,5","22","30","41"\r\n,,,\r\n',
+        "\n# a comment\n11,21,30,40\n\n\n1.25e1,22,30,41\n\n",
+        "My labels;;;\n;;;\nLeft;Top;Width (px);Height (px)\n11;21;30;40\n12,5;22;30;41",
+        "My labels,,,\n11,21,30,40\n12.5,22,30,41",
+        "h,w,y,x,note\n40,30,21,11,start\n41,30,22,12.5,\n",
+        "11,21,41,21,41,61,11,61\n27,22,42.5,40,27,63,12.5,40",
+        "frame,x,y,w,h,confidence,lost\n0,10,20,30,40,nan,0\n1,11.5,21,30,41,7,0\n",
+    ],
+)
+def test_every_spelling_gives_the_same_boxes(read, text):
+    np.testing.assert_array_equal(read(text), BOXES)
+
+
+@pytest.mark.parametrize(
+    "row", ["NaN,NaN,NaN,NaN", "0,0,0,0", "-1,-1,-1,-1", ",,,", "5,5,0,0", ",".join("0" * 8)]
+)
+def test_absent_targets(read, row):
+    boxes = read(f"{row}\n11,21,30,40\n{row}\n12.5,22,30,41")
+    assert np.isnan(boxes[::2]).all()
+    np.testing.assert_array_equal(boxes[1::2], BOXES)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,2,3",
+        "1,2,3,",
+        "7,1,2,3,4",
+        "1,2,x,4",
+        "1,2,-3,4",
+        "1,2,inf,4",
+        "1,234;2;3;4",
+        "1,5 2,5 3,5 4,5",
+        "the end",
+    ],
+)
+def test_a_bad_or_ambiguous_line_is_named(read, row):
+    with pytest.raises(ValueError, match=r"truth\.txt, line 3"):
+        read(f"1,2,3,4\n\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x1,y1,x2,y2\n1,2,3,4", "header"),
+        ("frame,x,y,w,h\n1,1,2,3,4", "counted from 0"),
+        ("x,y,w,h\n1,5,2,5,3,5,4,5", "8 cells"),
+        ("x,y,w,h\n", "no boxes"),
+    ],
+)
+def test_unclear_tables_are_refused(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+def test_utf16_is_refused_with_the_remedy(read):
+    with pytest.raises(ValueError, match="CSV UTF-8"):
+        read("1,2,3,4", "utf-16")
+
+
+@given(st.lists(st.tuples(*[st.floats(-99, 8000)] * 2, *[st.floats(0.1, 8000)] * 2), min_size=1))
+def test_written_boxes_read_back(tmp_path_factory, boxes):
+    path, boxes = tmp_path_factory.mktemp("boxes") / "a.txt", [*boxes, [np.nan] * 4]
+    write_boxes(path, boxes)
+    np.testing.assert_allclose(read_boxes(path), boxes, atol=1e-3)
+
+
+def lay_out(folder, frames, rows, inner="img", truth="groundtruth_rect.txt"):
+    """Frame n is a pixel of value n % 256, and row n has x = n."""
+    (folder / inner).mkdir(parents=True, exist_ok=True)
+    for n in range(frames):
+        Image.fromarray(np.uint8([[n % 256]])).save(folder / inner / f"{n + 1:04}.bmp")
+    (folder / truth).write_text("".join(f"{n + 1},1,1,1\n" for n in range(rows)))
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "rows", "first_frame", "first_row", "length"),
+    [
+        ("David", 770, 471, 299, 0, 471),
+        ("Football1", 81, 74, 0, 0, 74),
+        ("Tiger1", 354, 354, 5, 5, 349),
+        ("David", 3, 3, 0, 0, 3),
+    ],
+)
+def test_otb_ranges(tmp_path, name, frames, rows, first_frame, first_row, length):
+    lay_out(tmp_path / name, frames, rows)
+    (sequence,) = find_sequences(tmp_path)
+    assert [f.item() for f in sequence.frames()] == [(first_frame + n) % 256 for n in range(length)]
+    assert (sequence.box.x, len(sequence.truth)) == (first_row, length)
+
+
+@pytest.mark.parametrize("rows", [2, 4])
+@pytest.mark.parametrize("stacked", [False, True])
+def test_unequal_counts_give_both_and_the_path(tmp_path, rows, stacked):
+    lay_out(tmp_path / "walk", 0 if stacked else 3, rows, inner=".")
+    if stacked:
+        np.save(tmp_path / "walk" / "clip.npy", np.zeros((3, 8, 8)))
+    with pytest.raises(ValueError, match=f"walk has 3 frames but .*txt has {rows} boxes"):
+        list(find_sequences(tmp_path)[0].frames())
+
+
+def test_collections_as_downloaded(tmp_path):
+    for number in (1, 2):
+        lay_out(tmp_path / "otb/Jogging", 2, 2, truth=f"groundtruth_rect.{number}.txt")
+        lay_out(tmp_path / "otb/Human4", 2, 2 * number - 2, truth=f"groundtruth_rect.{number}.txt")
+    lay_out(tmp_path / "otb/bag", 2, 2)
+    lay_out(tmp_path / "vot/bag", 2, 2, inner="color", truth="groundtruth.txt")
+    (tmp_path / "otb/attributes.csv").write_text("sequence,attributes\nJogging-2,OCC DEF\n")
+    found = pickle.loads(pickle.dumps(find_sequences(tmp_path)))
+    assert [s.name for s in found] == ["Human4-2", "Jogging-1", "Jogging-2", "otb-bag", "vot-bag"]
+    assert [s.attributes for s in found[1:3]] == [(), ("OCC", "DEF")]
+    assert all(len(list(s.frames())) == 2 for s in found)
+    with pytest.raises(ValueError, match="no sequence"):
+        find_sequences(tmp_path / "otb/bag/img")
+
+
+def test_datasets(tmp_path, monkeypatch):
+    assert len(list(datasets.sample_clip("box").frames())) == 150
+    (tmp_path / "otb").mkdir()
+    (tmp_path / "one.csv").write_text("name,tags,auc\nDeer,FM BC,0.5\n")
+    monkeypatch.setenv("CORRLIB_DATA", str(tmp_path))
+    monkeypatch.setattr(datasets, "DATA", tmp_path)
+    assert (datasets.footage("otb"), datasets.footage("thermal")) == (tmp_path / "otb", None)
+    assert datasets.table("one").tolist() == [("Deer", "FM BC", 0.5)]
+    with pytest.raises(ValueError, match="one"):
+        datasets.table("two")
