@@ -43,5 +43,5 @@ def raw_pixels(patch: np.ndarray) -> np.ndarray:
 RAW = Feature(raw_pixels, cell=1, sigma=0.2, rate=0.075)
 #: HOG, with the settings of Henriques et al.
 HOG = Feature(hog)
-#: Our reconstruction of Comp-LOP.
-COMP_LOP = Feature(comp_lop, sigma=1.5)
+#: Our reconstruction of Comp-LOP, with the same settings.
+COMP_LOP = Feature(comp_lop)

@@ -113,7 +113,7 @@ class KCF(Tracker):
             box = picture.rescaled(box, self.scale.update(picture, box, peak))
             self.step *= box.w / w  # The grid stays, so the window and the label grow with the box.
         # The original cuts out a second window at the new position; a shift does the same job.
-        recentre(z, self._grid, down, right)
+        recentre(z, self._grid[1], down, right)
         self._alpha += self.rate * (self._train(z) - self._alpha)
         self._model += self.rate * (z - self._model)
         return TrackResult(box, peak, peak < LOST_BELOW)

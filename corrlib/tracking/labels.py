@@ -1,6 +1,7 @@
 """The response that a tracker is trained to give, and the motion that a response shows."""
 
 import numpy as np
+from numba import njit
 from scipy import fft
 
 from ..core.peaks import subpixel_peak
@@ -27,10 +28,19 @@ def displacement(response: np.ndarray) -> tuple[float, float, float]:
     return (row + rows / 2) % rows - rows / 2, (col + cols / 2) % cols - cols / 2, peak
 
 
-def recentre(spectra: np.ndarray, shape: tuple[int, int], down: float, right: float) -> None:
+@njit(cache=True, fastmath=True)
+def recentre(spectra: np.ndarray, cols: int, down: float, right: float) -> None:
     """Shift maps cyclically so that what lay `down` and `right` of the middle lies on it.
 
-    By the shift theorem this is a phase ramp on their `rfft2`, which is changed in place.
+    By the shift theorem this is a phase ramp. `spectra`, the `rfft2` of a stack of maps that are
+    `cols` wide, is changed in place.
     """
-    rows, cols = fft.fftfreq(shape[0]) * down, fft.rfftfreq(shape[1]) * right
-    spectra *= np.outer(np.exp(2j * np.pi * rows), np.exp(2j * np.pi * cols)).astype(np.complex64)
+    channels, rows, half = spectra.shape
+    across = np.exp(2j * np.pi * right / cols * np.arange(half)).astype(np.complex64)
+    for r in range(rows):
+        frequency = (r if 2 * r < rows else r - rows) / rows
+        turn = np.complex64(np.exp(2j * np.pi * down * frequency))
+        for k in range(channels):
+            line = spectra[k, r]
+            for c in range(half):
+                line[c] *= turn * across[c]

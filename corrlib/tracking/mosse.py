@@ -1,8 +1,7 @@
 """The minimum output sum of squared error filter of Bolme, Beveridge, Draper and Lui (2010)."""
 
-import math
-
 import numpy as np
+from numba import njit
 from scipy import fft
 
 from ..core.boxes import Box
@@ -10,38 +9,86 @@ from ..core.windows import hann
 from .base import Picture, Tracker, TrackResult
 from .labels import displacement, gaussian_label, recentre
 
-SIDE = 32
-PAD = 2.0
-SIGMA = 1.5
-RIDGE = 0.01
+SIDE = 32  # Every window is resampled to this many pixels a side.
+WINDOW = 2.5  # The window's size relative to the box.
+SIGMA = 1.0  # The label's width, in those pixels.
+RIDGE = 0.1
+LOST_BELOW = 0.3
+
+# At this size, multiplying by the DFT's matrix is quicker than calling an FFT.
+_EYE = np.eye(SIDE, dtype=np.float32)
+_DOWN, _ACROSS = fft.fft(_EYE), fft.rfft(_EYE)
+_BACK_DOWN = fft.ifft(_EYE)
+_BACK_ACROSS = fft.irfft(np.eye(SIDE + 2, dtype=np.float32).view(np.complex64))
+_TAPER = hann((SIDE, SIDE))
 
 
 class MOSSE(Tracker):
-    """Draft. See chapter 9."""
+    """The linear filter on grey pixels whose responses to past frames best fit a Gaussian label.
+
+    With hats for DFTs, it keeps running averages of ``y^ conj(x^)`` and ``|x^|^2``; the filter is
+    their ratio. The box keeps its size. The confidence is the response's peak, which is near 1
+    for an unchanged target; below 0.3 the target is reported lost, but learning goes on.
+
+    Unlike the original, it resamples a window 2.5 times the box's size to 32 x 32 pixels, takes no
+    logarithm, and starts from one patch and a regulariser instead of from randomly warped copies.
+    See chapter 9.
+
+    Parameters
+    ----------
+    rate : float
+        The weight of each new frame in the averages.
+
+    Attributes
+    ----------
+    response : (32, 32) ndarray
+        The latest response, with no motion at index (0, 0).
+    """
 
     def __init__(self, *, rate: float = 0.125) -> None:
-        self.rate = rate
+        if not 0 <= rate <= 1:
+            raise ValueError(f"the rate is a weight from 0 to 1, not {rate}")
+        self.rate = float(rate)
 
     def _start(self, picture: Picture, box: Box) -> None:
-        self._grid = SIDE, SIDE
-        self._taper = hann(self._grid)
-        self._label = fft.rfft2(gaussian_label(self._grid, SIGMA))
-        x = self._spectrum(picture)
-        self._numerator, self._energy = self._label * x.conj(), np.abs(x) ** 2
-
-    def _spectrum(self, picture: Picture) -> np.ndarray:
-        size = PAD * self.box.w, PAD * self.box.h
-        patch = picture.patch(self.box.centre, size, self._grid, grey=True)[0]
-        patch = (patch - patch.mean()) * self._taper
-        return fft.rfft2(patch / math.sqrt(np.vdot(patch, patch) + 1e-6))
+        self._label = fft.rfft2(gaussian_label((SIDE, SIDE), SIGMA))
+        self._sums = np.zeros_like(self._label), np.zeros(self._label.shape, np.float32)
+        self._filter = _learn(self._spectrum(picture), self._label, *self._sums, 1.0)
 
     def _step(self, picture: Picture) -> TrackResult:
         z = self._spectrum(picture)
-        self.response = fft.irfft2(self._numerator / (self._energy + RIDGE) * z, self._grid)
+        self.response = (_BACK_DOWN @ (self._filter * z)).view(np.float32) @ _BACK_ACROSS
         down, right, peak = displacement(self.response)
-        recentre(z, self._grid, down, right)
-        self._numerator += self.rate * (self._label * z.conj() - self._numerator)
-        self._energy += self.rate * (np.abs(z) ** 2 - self._energy)
+        recentre(z[None], SIDE, down, right)
+        self._filter = _learn(z, self._label, *self._sums, self.rate)
         x, y, w, h = self.box
-        box = Box(x + right * PAD * w / SIDE, y + down * PAD * h / SIDE, w, h)
-        return TrackResult(box, peak, peak < 0.2)
+        box = Box(x + right * w * WINDOW / SIDE, y + down * h * WINDOW / SIDE, w, h)
+        return TrackResult(box, peak, peak < LOST_BELOW)
+
+    def _spectrum(self, picture: Picture) -> np.ndarray:
+        size = WINDOW * self.box.w, WINDOW * self.box.h
+        patch = _prepare(picture.patch(self.box.centre, size, (SIDE, SIDE)), _TAPER)
+        return _DOWN @ (patch @ _ACROSS.view(np.float32)).view(np.complex64)
+
+
+@njit(cache=True, fastmath=True)
+def _prepare(patch: np.ndarray, taper: np.ndarray) -> np.ndarray:
+    """Make a patch grey, remove its mean, taper it and give it unit energy."""
+    grey = patch[0].copy()
+    for channel in patch[1:]:
+        grey += channel
+    grey = (grey - np.float32(grey.mean())) * taper
+    return grey * np.float32(1 / np.sqrt((grey * grey).sum() + 1e-6))
+
+
+@njit(cache=True, fastmath=True)
+def _learn(
+    x: np.ndarray, label: np.ndarray, numerator: np.ndarray, energy: np.ndarray, rate: float
+) -> np.ndarray:
+    """Blend a patch's spectrum into the two running averages, and return the new filter."""
+    spectrum = np.empty_like(x)
+    for i in np.ndindex(x.shape):
+        numerator[i] += rate * (label[i] * np.conj(x[i]) - numerator[i])
+        energy[i] += rate * (x[i].real ** 2 + x[i].imag ** 2 - energy[i])
+        spectrum[i] = numerator[i] * (1 / (energy[i] + RIDGE))
+    return spectrum
