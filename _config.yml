@@ -10,14 +10,21 @@ execute:
 bibtex_bibfiles: [chapters/references.bib]
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+latex: {use_jupyterbook_latex: false}
 sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc, numpydoc, sphinx_exercise, sphinx-mathjax-offline]
-  local_extensions: {website: _ext}
+  local_extensions: {_ext.website: .}
   config:
+    autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
+    autodoc_typehints: none
     bibtex_default_style: plain
-    nb_execution_show_tb: true
+    default_role: code
+    html_title: Correlation Filters
+    myst_heading_anchors: 3
     nb_merge_streams: true
     numpydoc_show_class_members: false
+    toc_object_entries_show_parents: hide
     # Without this the theme draws two search boxes and the phone menu does not open.
     html_theme_options: {navbar_persistent: []}

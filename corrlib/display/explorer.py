@@ -7,6 +7,7 @@ import json
 import math
 import os
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -57,14 +58,20 @@ def explore(
     if not values or not all(values.values()):
         raise ValueError("give each slider some values, such as sigma=[1, 2, 4]")
     first = {name: len(options) // 2 for name, options in values.items()}
-    first |= {name: values[name].index(value) for name, value in (start or {}).items()}
+    for name, value in (start or {}).items():
+        if value not in values.get(name, []):
+            raise ValueError(f"cannot start at {name}={value!r}: choose among the sliders' values")
+        first[name] = values[name].index(value)
     labels = {
         name: [f"{v:.4g}" if isinstance(v, float) else str(v) for v in options]
         for name, options in values.items()
     }
 
-    def picture(positions: Iterable[int]) -> bytes:
+    @lru_cache(MAX_PICTURES)
+    def picture(*positions: int) -> bytes:
         figure = draw(**{name: values[name][i] for name, i in zip(values, positions, strict=True)})
+        if not isinstance(figure, Figure):
+            raise TypeError("draw must return its Matplotlib figure: end it with `return fig`")
         plt.close(figure)
         encoded = io.BytesIO()
         figure.savefig(encoded, format="webp", pil_kwargs={"quality": 80, "method": 2})
@@ -80,15 +87,17 @@ def _static(
 
     if math.prod(map(len, labels.values())) > MAX_PICTURES:
         raise ValueError(f"these sliders need over {MAX_PICTURES} pictures: give fewer values")
+    # Room for the longest value, so that a slider keeps its length while it is dragged.
+    width = max(len(text) for texts in labels.values() for text in texts) + 1
     parts = [
         f'<label><span>{escape(name.replace("_", " "))}</span> <input type="range" '
         f'max="{len(texts) - 1}" value="{first[name]}" data-labels="{escape(json.dumps(texts))}">'
-        f"<output>{escape(texts[first[name]])}</output></label>"
+        f'<output style="min-width: {width}ch">{escape(texts[first[name]])}</output></label>'
         for name, texts in labels.items()
     ]
     for positions in itertools.product(*(range(len(texts)) for texts in labels.values())):
         hidden = "" if positions == tuple(first.values()) else "hidden "
-        data = base64.b64encode(picture(positions)).decode()
+        data = base64.b64encode(picture(*positions)).decode()
         parts.append(f'<img {hidden}alt="{escape(alt)}" src="data:image/webp;base64,{data}">')
     form = f'<form class="explorer" autocomplete="off" oninput="{escape(_SHOW_PICTURE)}">'
     return HTML(form + "".join(parts) + "</form>")
@@ -101,18 +110,20 @@ def _live(
 
     sliders = [
         ipywidgets.SelectionSlider(
-            options=texts,
+            options=[(text, position) for position, text in enumerate(texts)],
             index=first[name],
             description=name.replace("_", " "),
             style={"description_width": "initial"},
-            layout={"width": "32em"},
+            layout={"width": "95%", "max_width": "40em"},
         )
         for name, texts in labels.items()
     ]
     image = ipywidgets.Image(format="webp", tooltip=alt, layout={"max_width": "50em"})
 
+    # The browser holds a slider's next value until the kernel is idle, and then sends only the
+    # newest. Drawing at once, not in the background, is therefore what prevents a backlog.
     def redraw(_change: Any = None) -> None:
-        image.value = picture(slider.index for slider in sliders)
+        image.value = picture(*(slider.index for slider in sliders))
 
     for slider in sliders:
         slider.observe(redraw, "index")

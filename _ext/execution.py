@@ -1,0 +1,88 @@
+"""Run the pages' cells on all cores, into the cache that Sphinx then reads."""
+
+import hashlib
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from joblib import cpu_count
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn
+from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from . import BUILD, CONFIG, ROOT, pages, source
+
+PACKAGES = ["av", "matplotlib", "numba", "numpy", "pillow", "scikit-image", "scipy"]
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+def cache_folder() -> Path:
+    """A folder named after everything that outputs depend on, other than the cells themselves."""
+    footage = os.environ.get("CORRLIB_DATA")
+    clips = sorted(Path(footage).resolve().glob("*/*")) if footage else []
+    digest = hashlib.sha256(repr([footage, clips, *map(version, PACKAGES)]).encode())
+    for file in sorted([*ROOT.glob("corrlib/**/*.py*"), *ROOT.glob("data/**/*")]):
+        if file.is_file() and file.parent.name != "__pycache__":
+            digest.update(file.relative_to(ROOT).as_posix().encode() + file.read_bytes())
+    return BUILD / ".jupyter_cache" / digest.hexdigest()[:12]
+
+
+def run(notebook: NotebookNode, **variables: str) -> None:
+    """Execute a notebook in place, in an empty folder, with these environment variables added."""
+    if footage := os.environ.get("CORRLIB_DATA"):
+        variables["CORRLIB_DATA"] = str(Path(footage).resolve())
+    client = NotebookClient(
+        notebook,
+        timeout=CONFIG["execute"]["timeout"],
+        record_timing=False,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+    )
+    with TemporaryDirectory() as folder:
+        client.execute(cwd=folder, env=os.environ | ONE_THREAD | variables)
+
+
+def fill_cache(folder: Path) -> dict[str, Exception]:
+    """Execute the pages that the cache lacks, drop what none needs, and return the failures."""
+    for old in set(folder.parent.glob("*")) - {folder}:
+        shutil.rmtree(old)
+    cache = get_cache(folder)
+    unused, stale = {record.pk for record in cache.list_cache_records()}, {}
+    for name in pages():
+        text = source(name).read_text("utf-8")
+        if is_myst_markdown_notebook(text):
+            notebook = read_myst_markdown_notebook(text, path=source(name))
+            try:
+                unused.discard(cache.match_cache_notebook(notebook).pk)
+            except KeyError:
+                stale[name] = notebook
+    for key in unused:
+        cache.remove_cache(key)
+    if not stale:
+        return {}
+
+    # Matplotlib's first import lists the fonts and says so on stderr, which would fail a cell.
+    import_module("matplotlib.font_manager")
+    failures: dict[str, Exception] = {}
+    pool = ThreadPoolExecutor(cpu_count())  # threads suffice: each waits on its own kernel
+    try:
+        jobs = {pool.submit(run, stale[name], CORRLIB_STATIC="1"): name for name in stale}
+        for job in tqdm(as_completed(jobs), "executing", len(jobs), unit="page"):
+            name = jobs[job]
+            try:
+                job.result()
+            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+                failures[name] = error
+            else:
+                bundle = CacheBundleIn(stale[name], str(source(name)))
+                cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+    finally:
+        pool.shutdown(cancel_futures=True)  # after Ctrl-C, start no more pages
+    return failures
