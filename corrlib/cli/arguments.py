@@ -50,13 +50,13 @@ def parse(argv: Sequence[str]) -> dict[str, Any]:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: str, summary: str, out: str, **settings: Any) -> Callable[..., Any]:
+    def command(run: str, summary: str, out: str, required: bool = True) -> Callable[..., Any]:
         name = run.split(".")[1]
         examples = "".join(f"\n  corrlib {name} {example}" for example in EXAMPLES[name])
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.epilog, sub.formatter_class = f"examples:{examples}", argparse.RawTextHelpFormatter
         sub.set_defaults(run=run)
-        sub.add_argument("--out", type=Path, help=out, **{"required": True} | settings)
+        sub.add_argument("--out", type=Path, help=out, required=required)
         return sub.add_argument
 
     command("demo.demo", "run two examples on embedded data", "the folder to fill")

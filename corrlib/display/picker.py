@@ -39,9 +39,8 @@ def show_coordinates(frame: Any, box: Any = None) -> Figure:
     figure, ax = panels(height=min(0.8 + 6 * rows / cols, 8), layout="constrained")
     show_image(ax, rgb, box=box if box is None else as_box(box, rgb.shape))
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10], integer=True))
+        axis.set_major_locator(MaxNLocator(16, steps=[1, 2, 5, 10], integer=True))
         axis.set_major_formatter("{x:.0f}")
-    ax.minorticks_on()
     ax.grid(color=COLOURS[1], linewidth=0.6, alpha=0.7)
     ax.set(xlabel="x (pixels from the left)", ylabel="y (pixels from the top)")
     return figure

@@ -144,7 +144,7 @@ def _decode_tiff(file: Path) -> Iterator[Any]:
 
     with tifffile.TiffFile(file) as tiff:
         for index, page in enumerate(tiff.pages):
-            layout = page.keyframe
+            layout = page.aspage()
             _check_size(layout.imagelength, layout.imagewidth)
             if index == 0 and tiff.is_imagej and tiff.series[0].is_truncated:  # one page for all
                 yield from _unmap(lambda: tifffile.memmap(file, mode="r"))
