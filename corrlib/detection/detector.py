@@ -1,13 +1,22 @@
 """The detector that users call: frames in, scores and detections out."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.frames import as_frame, check_fits, check_same_size
 from ..core.peaks import find_peaks
+from ..filters.scale_tolerant import as_scales
 from ..recursion import gaussian_transition
+from .adaptive import Adaptive, Step
+from .cells import unpool
 from .paper import MultiFrame, SingleFrame
+
+THRESHOLDS = {"default": 0.0, "paper": 10.0}
+PAPER_SIGMA = 4.0  # the best on the book's reference scene
+MAX_SIGMA = 200
+BLOCK, LOOK_AHEAD = 60, 20  # frames, for the backward pass
 
 
 class Detection(NamedTuple):
@@ -19,36 +28,114 @@ class Detection(NamedTuple):
 
 
 class DetectionResult(NamedTuple):
-    """One frame's score plane, and its detections, strongest first. See chapter 8."""
+    """One frame's score plane, and up to 100 detections, strongest first. See chapter 8."""
 
     score: np.ndarray
     detections: list[Detection]
 
 
 class Detector:
-    """Find a target in each frame of a video. See chapter 8."""
+    """Find every instance of a target in each frame of a video.
+
+    See chapter 8.
+
+    Parameters
+    ----------
+    crop : (h, w) or (h, w, 3) array_like
+        The target with a little of its background, as cut from a frame.
+    scales : (smallest, largest)
+        The sizes to look for, relative to the crop.
+    method : {"default", "paper"}
+        ``"paper"`` is the pipeline of Kerekes et al.: MACE-MRH, PSR, equation 5 and PSR again.
+    threshold : float, optional
+        The score that a detection must exceed. The default method's score is a cautious
+        log-odds, and its threshold of 0 means that a target there is likelier than not. The
+        paper's score is a PSR, with a threshold of 10.
+    sigma : float, optional
+        ``sigma_TP`` in pixels. The default method learns it; the paper's takes 4.
+
+    Examples
+    --------
+    >>> from corrlib.scenes import detection_scene
+    >>> scene = detection_scene(frames=10, snr_db=-10)
+    >>> detector = Detector(scene.template)
+    >>> for frame in scene.frames:
+    ...     result = detector.update(frame)
+    >>> (found,) = result.detections
+    >>> bool(np.hypot(*(scene.path[-1] - (found.y, found.x))) < 3)
+    True
+    """
 
     def __init__(
         self,
         crop: Any,
         scales: tuple[float, float] = (0.5, 1.0),
         *,
-        method: str = "paper",
+        method: str = "default",
         threshold: float | None = None,
         sigma: float | None = None,
     ) -> None:
+        if method not in THRESHOLDS:
+            raise ValueError(f"method must be 'default' or 'paper', not {method!r}")
+        if sigma is not None and not 0 < sigma <= MAX_SIGMA:
+            raise ValueError(f"sigma must be above 0 and at most {MAX_SIGMA} pixels, not {sigma}")
+        self.threshold = THRESHOLDS[method] if threshold is None else threshold
+        if np.isnan(self.threshold):
+            raise ValueError("the threshold must be a number, not NaN")
         self.template_shape = as_frame(crop).shape[:2]
-        self.single = SingleFrame(crop, scales)
-        self.multi = MultiFrame(gaussian_transition(sigma or 4))
-        self.threshold = 10 if threshold is None else threshold
-        self._shape: tuple[int, ...] = ()
+        largest = max(self.template_shape) * as_scales(scales)[1]
+        if largest > 4096:
+            raise ValueError(
+                f"scales {scales} make the target larger than the limit of 4096 pixels"
+            )
+        self._radius, self._shape = max(int(largest) // 2, 3), (0, 0)
+        self.adaptive = Adaptive(crop, scales, sigma) if method == "default" else None
+        if method == "paper":
+            self.single = SingleFrame(crop, scales)
+            self.multi = MultiFrame(gaussian_transition(sigma or PAPER_SIGMA))
 
     def update(self, frame: Any) -> DetectionResult:
-        """Take in the next frame."""
+        """Take in the next frame, and report on it from this frame and the earlier ones."""
+        image = self._admit(frame)
+        if self.adaptive is None:
+            return self._result(self.multi.step(self.single.score(image)))
+        step = self.adaptive.step(image)
+        return self._result(unpool(step.score, step.which))
+
+    def smooth(self, frames: Iterable[Any]) -> Iterator[DetectionResult]:
+        """Report on each frame of a recording from at least 20 later frames as well.
+
+        Results come in order, up to 80 frames behind the input, so memory stays flat.
+        """
+        if self.adaptive is None:
+            raise ValueError("the paper's method has no backward pass: use the default method")
+        waiting: list[Step] = []
+        try:
+            for frame in frames:
+                waiting.append(self.adaptive.step(self._admit(frame)))
+                if len(waiting) == BLOCK + LOOK_AHEAD:
+                    yield from self._release(self.adaptive, waiting, BLOCK)
+        except Exception:  # a bad frame should not cost the good ones before it
+            yield from self._release(self.adaptive, waiting, len(waiting))
+            raise
+        yield from self._release(self.adaptive, waiting, len(waiting))
+
+    def _release(
+        self, adaptive: Adaptive, waiting: list[Step], count: int
+    ) -> Iterator[DetectionResult]:
+        scores = list(adaptive.backward(waiting)) if waiting else []
+        for _ in range(count):
+            yield self._result(unpool(scores.pop(), waiting.pop(0).which))
+
+    def _admit(self, frame: Any) -> np.ndarray:
         image = as_frame(frame)
+        if any(self._shape):
+            check_same_size(image.shape, self._shape)
         check_fits(self.template_shape, image.shape)
-        check_same_size(image.shape, self._shape or image.shape)
-        score = self.multi.step(self.single.score(image))
-        self._shape = image.shape
-        peaks = find_peaks(score, threshold=self.threshold, radius=max(self.template_shape) // 2)
-        return DetectionResult(score, [Detection(p.col, p.row, p.value) for p in peaks])
+        self._shape = image.shape[:2]
+        return image
+
+    def _result(self, plane: np.ndarray) -> DetectionResult:
+        score = plane[: self._shape[0], : self._shape[1]]  # cells overhang an odd side
+        peaks = find_peaks(score, threshold=self.threshold, radius=self._radius)
+        return DetectionResult(score, [Detection(float(c), float(r), v) for r, c, v in peaks])

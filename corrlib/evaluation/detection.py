@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.correlation import correlate
-from ..scenes.targets import rescaled
+from ..core.rescaling import rescaled
 
 
 def frame_scores(plane: np.ndarray, box: ArrayLike) -> tuple[float, float]:

@@ -1,10 +1,12 @@
 """Targets to design filters for: one drawn, and three from scikit-image's photographs."""
 
 import numpy as np
-from scipy import ndimage
 from skimage import color, data, draw, transform
 
+from ..core.rescaling import rescaled
 from ..core.windows import fade
+
+__all__ = ["photo_target", "rescaled", "vehicle"]
 
 
 def vehicle(length: int = 14) -> np.ndarray:
@@ -45,15 +47,3 @@ def photo_target(name: str, size: int = 49) -> np.ndarray:
     else:
         raise ValueError(f"no target is called {name!r}: choose 'horse', 'camera' or 'face'")
     return fade(transform.resize(crop, (size, size)))
-
-
-def rescaled(target: np.ndarray, scale: float, shape: tuple[int, int]) -> np.ndarray:
-    """A target resized about its aim point, on a canvas of zeros with the aim point in the middle.
-
-    Cubic splines, with a blur against aliasing when shrinking. See chapter 3.
-    """
-    smooth = ndimage.gaussian_filter(
-        target, max(1 / scale - 1, 0) / 2, output=float, mode="constant"
-    )
-    offset = np.array(target.shape) // 2 - np.array(shape) // 2 / scale
-    return ndimage.affine_transform(smooth, [1 / scale] * 2, offset, shape, mode="grid-constant")

@@ -1,0 +1,71 @@
+"""The default pipeline: filter, local contrast, clutter map, likelihood ratio, recursion."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.peaks import find_peaks
+from .cells import CELL, pool
+from .clutter import ClutterMap
+from .likelihood import likelihood_ratio, local_contrast
+from .motion import StepWidth
+from .presence import BIRTHS, SURVIVAL, Presence
+from .whitened import WhitenedFilter
+
+
+class Step(NamedTuple):
+    """One frame's planes, on cells. ``which`` is each cell's best pixel. See chapter 8."""
+
+    ratio: np.ndarray
+    prior: np.ndarray
+    score: np.ndarray
+    which: np.ndarray
+    shift: tuple[int, int]
+    sigma: float
+
+
+class Adaptive:
+    """The parts of the default `Detector`, joined up.
+
+    See chapter 8.
+
+    Parameters
+    ----------
+    crop, scales, sigma
+        As for `Detector`.
+    """
+
+    def __init__(self, crop: Any, scales: tuple[float, float], sigma: float | None = None) -> None:
+        self.filter = WhitenedFilter(crop, scales)
+        # Crops are loose, so the hole is three quarters of one.
+        rows, cols = (int(0.75 * n) // CELL | 1 for n in self.filter.template.shape)
+        self.hole, self.radius = (rows, cols), (max(2 * rows // 3, 6), max(2 * cols // 3, 6))
+        self.clutter, self.steps, self.sigma = ClutterMap(self.hole), StepWidth(), sigma
+        self.presence: Presence | None = None
+
+    def step(self, frame: Any) -> Step:
+        """Take in the next frame."""
+        plane, which = pool(self.filter.correlate(frame))
+        ratio = likelihood_ratio(self.clutter.subtract(local_contrast(plane, self.hole)))
+        presence = self.presence = self.presence or Presence(ratio.shape, self.radius)
+        shift, sigma = self.clutter.shift, (self.sigma or self.steps.sigma) / CELL
+        prior = presence.predict(sigma, shift)
+        score = presence.update(prior, ratio)
+        peaks = find_peaks(score, threshold=0, radius=max(self.radius), limit=4)
+        positions = np.reshape([peak[:2] for peak in peaks], (-1, 2))
+        self.steps.observe(CELL * positions, (CELL * shift[0], CELL * shift[1]))
+        return Step(ratio, prior, score, which, shift, sigma)
+
+    def backward(self, steps: Sequence[Step]) -> Iterator[np.ndarray]:
+        """Each step's score given the later frames too, from the last step to the first."""
+        future, both = (Presence(steps[0].ratio.shape, self.radius) for _ in range(2))
+        # With no evidence the belief settles here. Both passes count it, so divide it out once.
+        resting = BIRTHS / (1 - SURVIVAL) / future.belief.size
+        future.belief[:], shift = resting, (0, 0)
+        for step in reversed(steps):
+            prior = future.predict(steps[-1].sigma, shift)
+            future.update(prior, step.ratio)
+            shift = (-step.shift[0], -step.shift[1])
+            # Two passes double the range of the log-odds, and so the weight given to doubt.
+            yield both.update(step.prior, step.ratio * (prior / resting), doubt=8)

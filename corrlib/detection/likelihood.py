@@ -1,0 +1,36 @@
+"""From a correlation plane to evidence, with no calibration beyond the plane itself."""
+
+import numpy as np
+
+from ..core.moments import local_moments
+
+RING = 6  # the width of the ring of background, in cells
+HEIGHT = 2.5  # the contrast of the faintest target worth following
+KNEE = 8.0  # beyond this contrast, real clutter is far commoner than a Gaussian says
+
+
+def ring_moments(plane: np.ndarray, hole: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and standard deviation of the background around a hole, at every cell."""
+    return local_moments(plane, (hole[0] + 2 * RING, hole[1] + 2 * RING), hole)
+
+
+def local_contrast(plane: np.ndarray, hole: tuple[int, int]) -> np.ndarray:
+    """``z = (value - mean) / std``: a signed PSR whose hole suits the target.
+
+    ``std`` is floored at the plane's typical value, so a blip in flat sky stays small.
+    See chapter 8.
+    """
+    mean, std = ring_moments(plane, hole)
+    sample = std[::4, ::4]
+    floor = max(np.median(sample), np.sqrt(np.mean(sample**2)) / 2) or 1
+    return (plane - mean) / np.maximum(std, floor, out=std)
+
+
+def likelihood_ratio(z: np.ndarray) -> np.ndarray:
+    """``L = exp(a z - a^2 / 2)``: how much likelier a contrast is with a target than without.
+
+    The expected height ``a`` is 2.5. Large ``z`` is first compressed to ``8 asinh(z / 8)``.
+    See chapter 8.
+    """
+    tempered = KNEE * np.arcsinh(np.clip(z, -KNEE, 120) / KNEE)  # clipped for float32's sake
+    return np.exp(HEIGHT * tempered - HEIGHT**2 / 2)
