@@ -75,10 +75,13 @@ def parse(argv: Sequence[str]) -> dict[str, Any]:
         add("--video", type=Path, help="also write an annotated .mp4 or .webm")
     track("--tracker", metavar="NAME", help="mosse, kcf, comp-lop, ... (default: the best)")
     detect("--template", type=Path, metavar="IMAGE", help="a crop of the target")
-    detect("--scales", **_numbers("LOW,HIGH"), help="target sizes, as shares of the template's")
+    detect(
+        "--scales", **_numbers("LOW,HIGH"), help="target sizes, relative to the template (0.5,1)"
+    )
     detect("--method", metavar="NAME", help="'paper' for the published pipeline")
-    detect("--threshold", type=float, help="the least score that counts as a detection")
-    detect("--sigma", type=float, help="the target's usual step between frames, in pixels")
+    detect("--threshold", type=float, help="the score to exceed (0; for 'paper', 10)")
+    detect("--sigma", type=float, help="the target's step per frame, in pixels (default: learnt)")
+    detect("--smooth", action="store_true", help="use later frames as well: a backward pass")
 
     add = command("scoring.evaluate", "score trackers against the truth", "the folder to fill")
     add("folder", type=Path, metavar="FOLDER", help="a labelled sequence, or a folder of them")

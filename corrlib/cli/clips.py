@@ -74,6 +74,7 @@ def detect(
     box: Any,
     index: int,
     template: Path | None,
+    smooth: bool,
     **settings: Any,
 ) -> None:
     """Find a target, given as an image or as a box on frame `index`, in every frame."""
@@ -88,13 +89,15 @@ def detect(
         crop = crop[max(y, 0) : y + h, max(x, 0) : x + w]
     detector = corrlib.Detector(crop, **{k: v for k, v in settings.items() if v is not None})
     length, fps = length_and_rate(frame_files(source))
-    record(detected(read_frames(source), detector), DETECTIONS, out, video, length=length, fps=fps)
+    record(detected(source, detector, smooth), DETECTIONS, out, video, length=length, fps=fps)
 
 
-def detected(frames: Iterable[Any], detector: "corrlib.Detector") -> Iterator[Step]:
-    """Run a detector."""
-    for image in frames:
-        found = detector.update(image).detections
+def detected(source: Any, detector: "corrlib.Detector", smooth: bool = False) -> Iterator[Step]:
+    """Run a detector on a path or an array of frames."""
+    # The backward pass reads ahead. A second reader saves holding the frames in between.
+    ahead = detector.smooth(read_frames(source)) if smooth else None
+    for image in read_frames(source):
+        found = (next(ahead) if ahead else detector.update(image)).detections
         yield Step(image, [(each.x, each.y, each.score) for each in found], {"marks": found})
 
 

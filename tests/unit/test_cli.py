@@ -76,7 +76,7 @@ def test_a_box_may_start_left_of_the_frame():
     assert read_boxes("a.csv")[0].tolist() == [-5, -3, 30, 30]
 
 
-@pytest.mark.parametrize("method", ["", "--method paper"])
+@pytest.mark.parametrize("method", ["", "--smooth", "--method paper"])
 def test_detect_from_an_image_or_a_box(frames, method):
     Image.fromarray(frames[2, 20:45, 32:57]).save("target.png")
     common = f"detect clip --scales 0.8,1.25 {method}"
