@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .frames import to_grey
-
 
 class Peak(NamedTuple):
     """A local maximum of a plane. See chapter 1."""
@@ -45,9 +43,15 @@ def find_peaks(
     >>> find_peaks(plane, threshold=0)
     [Peak(row=3, col=4, value=2.0), Peak(row=15, col=9, value=1.0)]
     """
-    values = to_grey(plane)
-    remaining = values.copy()
+    values = np.asarray(plane)
+    if values.ndim != 2 or radius < 0:
+        raise ValueError(
+            f"give a 2-D plane and a radius of 0 or more, not {values.shape}, {radius}"
+        )
+    remaining = values.astype(np.result_type(values, np.float32))
     row_tops = remaining.max(axis=1)  # spares a scan of the whole plane for each peak
+    if np.isnan(row_tops).any():
+        raise ValueError("the plane has NaN values; replace them first")
     peaks: list[Peak] = []
     while len(peaks) < limit and row_tops.max() > threshold:
         row = int(row_tops.argmax())

@@ -4,11 +4,10 @@ import numpy as np
 from scipy import fft
 
 from ..core.correlation import fast_shape
-from ..core.peaks import argmax
-from .likelihood import ring_moments
+from ..core.peaks import argmax, find_peaks
+from .likelihood import RING, ring_moments
 
-RATE = 0.04  # the map remembers about 25 frames
-CEILING = 10.0  # a still peak of more than this many local deviations is a target, not clutter
+MEMORY = 25  # frames
 
 
 def camera_shift(old: np.ndarray, new: np.ndarray) -> tuple[int, int]:
@@ -38,6 +37,18 @@ def shifted(plane: np.ndarray, shift: tuple[int, int], fill: np.ndarray) -> np.n
     return moved
 
 
+def ceiling(mean: np.ndarray, hole: tuple[int, int], noise: float) -> np.ndarray:
+    """The highest that clutter stands in a map. A still peak above this is a hovering target.
+
+    It is twice the map's sixth highest peak, in local deviations, and from 5 to 10 of them.
+    ``noise`` is the part of the map's variance that is not static.
+    """
+    std = ring_moments(mean, hole)[1]
+    relative = mean / np.maximum(std, np.median(std[::4, ::4]) or 1)
+    crowd = find_peaks(relative, radius=max(hole), limit=6)[-1].value
+    return min(max(2 * crowd, 5), 10) * np.sqrt(np.maximum(std**2 - noise, noise / 10))
+
+
 class ClutterMap:
     """A running mean of the contrast, which follows the camera and is taken from each frame.
 
@@ -51,27 +62,31 @@ class ClutterMap:
     """
 
     def __init__(self, hole: tuple[int, int]) -> None:
-        self.hole, self.mean, self.shift = hole, np.empty(0), (0, 0)
-        self._count, self._noise_kept = 0, 1.0
+        self.hole, self.shift = hole, (0, 0)
+        self.mean = self._age = np.empty(0)
+        self._frames = 0
 
     def subtract(self, z: np.ndarray) -> np.ndarray:
         """The part of the next plane of contrasts that static clutter does not explain."""
-        self._count += 1
-        if self._count == 1:
-            self.mean = z.copy()
+        if not self.mean.any():
+            self.mean, self._age, self._frames = z.copy(), np.ones_like(z), 1
             return z
-        self.shift = camera_shift(self.mean, z)
-        if any(self.shift):
-            self.mean = shifted(self.mean, self.shift, z)
+        self._follow_camera(z)
         # Least squares says how much of the map comes back: none, if the clutter is always new.
         trust = np.clip(np.vdot(z, self.mean) / (np.vdot(self.mean, self.mean) or 1), 0, 1)
-        # A hovering target is in the map too. The ceiling leaves what towers over its surroundings.
         change = z - self.mean
-        noise = self._noise_kept / (1 + self._noise_kept) * change[::3, ::3].var()
-        static = np.maximum(ring_moments(self.mean, self.hole)[1] ** 2 - noise, noise / 10)
-        news = z - trust * np.minimum(self.mean, CEILING * np.sqrt(static))
-
-        rate = max(RATE, 1 / self._count)
-        self.mean += rate * change
-        self._noise_kept = (1 - rate) ** 2 * self._noise_kept + rate**2  # of one frame's variance
+        noise = change[::3, ::3].var() / min(self._frames + 1, 2 * MEMORY)
+        news = z - trust * np.minimum(self.mean, ceiling(self.mean, self.hole, noise))
+        self._frames += 1
+        self._age = np.minimum(self._age + 1, MEMORY)
+        self.mean += change / self._age
         return news
+
+    def _follow_camera(self, z: np.ndarray) -> None:
+        self.shift = camera_shift(self.mean, z)
+        if any(self.shift):
+            # Things look different while they cross the border, so their record starts afresh.
+            blank, margin = np.zeros_like(z), np.sign(self.shift) * (np.array(self.hole) + RING)
+            inside = shifted(np.ones_like(z), margin, blank)
+            self._age = shifted(self._age, self.shift, blank) * inside
+            self.mean = shifted(self.mean, self.shift, z)

@@ -46,8 +46,8 @@ def otsdf(images: Iterable[Any], peaks: ArrayLike = 1.0, *, alpha: float = 0.1) 
     """
     x = _stack(images)
     wanted = np.asarray(peaks, float)
-    if wanted.shape not in ((), (len(x),)):
-        raise ValueError(f"give one peak, or one for each of the {len(x)} images")
+    if wanted.shape not in ((), (len(x),)) or not np.isfinite(wanted).all():
+        raise ValueError(f"give one finite peak, or one for each of the {len(x)} images")
     spectra = fft.fft2(x)
     whitened = fft.ifft2(spectra / trade_off(np.mean(np.abs(spectra) ** 2, axis=0), alpha)).real
     gram = np.tensordot(x, whitened, axes=([1, 2], [1, 2]))  # X^H T^-1 X, by Parseval
@@ -80,6 +80,8 @@ def mach(images: Iterable[Any], *, alpha: float = 0.1) -> np.ndarray:
     the variance of their spectra. No single peak is constrained. See chapter 2.
     """
     x = _stack(images)
+    if not x.mean(axis=0).any():
+        raise ValueError("the images cancel out: MACH needs a mean image to respond to")
     spectra = fft.fft2(x)
     h = fft.ifft2(spectra.mean(axis=0) / trade_off(spectra.var(axis=0), alpha)).real
     return h / np.sum(h * x.mean(axis=0))
@@ -94,6 +96,8 @@ def trade_off(power: np.ndarray, alpha: float) -> np.ndarray:
 
 
 def _stack(images: Iterable[Any]) -> np.ndarray:
+    if isinstance(images, np.ndarray) and (images.ndim == 2 or images.shape[2:] in ((3,), (4,))):
+        raise ValueError("this looks like one image: give a list of them, such as [image]")
     grey = [as_template(image) for image in images]
     shapes = {image.shape for image in grey}
     if len(shapes) != 1:
