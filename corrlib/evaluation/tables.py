@@ -13,7 +13,7 @@ SCORES = ["precision", "auc", "success"]
 
 def _table(rows: list[tuple], names: list[str]) -> np.ndarray:
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
-    return np.asarray(np.rec.fromarrays([np.array(c) for c in columns], names=names))
+    return np.array(rows, [(n, np.array(c).dtype) for n, c in zip(names, columns, strict=True)])
 
 
 def score_table(runs: Iterable[Run]) -> np.ndarray:

@@ -14,11 +14,11 @@ from .base import Picture, ScaleRule, Tracker, TrackResult
 from .features import HOG, Feature
 from .kernels import Kernel, channel_spectra, gaussian_kernel, kernel_plane
 from .labels import displacement, gaussian_label, recentre
+from .lookout import Lookout
 
 LABEL_WIDTH = 0.1  # The label's sigma, as a share of the target's mean side.
 SIDES = 16, 100  # A target whose mean side is outside this range of pixels is resampled into it.
 WINDOW_SIDES = 24, 640  # Bounds on the resampled window, which matter for very thin boxes.
-LOST_BELOW = 0.2  # The response peaks at 1 on the patch that the filter was trained on.
 
 
 class KCF(Tracker):
@@ -26,8 +26,9 @@ class KCF(Tracker):
 
     With ``k`` from `kernel_correlation`, hats for DFTs and ``y`` a Gaussian label, it learns
     ``alpha^ = y^ / (k_xx^ + ridge)`` and moves to the peak of ``IDFT(alpha^ k_xz^)``. The defaults
-    are the published ones. The confidence is the peak's height; below 0.2 the target is reported
-    lost, but the model goes on learning, as published. See chapter 9.
+    are the published ones. The confidence is the peak's height. If it falls below 0.22, or
+    abruptly by more than half, the target is reported lost until the model from before the loss
+    finds it again. The model that moves the box learns all the while, as published. See chapter 9.
 
     Parameters
     ----------
@@ -100,13 +101,16 @@ class KCF(Tracker):
         self._label = fft.rfft2(gaussian_label(self._grid, sigma))
         self._model = self._spectra(picture)
         self._alpha = self._train(self._model)
+        self._lookout = Lookout()
         if self.scale:
             self.scale.init(picture, box)
 
     def _step(self, picture: Picture) -> TrackResult:
         z = self._spectra(picture)
-        self.response = fft.irfft2(self._alpha * self._kernel_spectrum(self._model, z), self._grid)
+        respond = partial(self._respond, self._model, self._alpha)
+        self.response = respond(z)
         down, right, peak = displacement(self.response)
+        confidence, lost = self._lookout.judge(respond, z, peak)
         x, y, w, h = self.box
         box = Box(x + right * self.step, y + down * self.step, w, h)
         if self.scale:
@@ -114,9 +118,9 @@ class KCF(Tracker):
             self.step *= box.w / w  # The grid stays, so the window and the label grow with the box.
         # The original cuts out a second window at the new position; a shift does the same job.
         recentre(z, self._grid[1], down, right)
-        self._alpha += self.rate * (self._train(z) - self._alpha)
-        self._model += self.rate * (z - self._model)
-        return TrackResult(box, peak, peak < LOST_BELOW)
+        self._alpha = self._alpha + self.rate * (self._train(z) - self._alpha)
+        self._model = self._model + self.rate * (z - self._model)
+        return TrackResult(box, confidence, lost)
 
     def _spectra(self, picture: Picture) -> np.ndarray:
         (rows, cols), cell, window = self._cells, self.feature.cell, self.window
@@ -125,6 +129,9 @@ class KCF(Tracker):
 
     def _kernel_spectrum(self, x: np.ndarray, z: np.ndarray) -> np.ndarray:
         return fft.rfft2(kernel_plane(x, z, self._grid, self.kernel))
+
+    def _respond(self, x: np.ndarray, alpha: np.ndarray, z: np.ndarray) -> np.ndarray:
+        return fft.irfft2(alpha * self._kernel_spectrum(x, z), self._grid)
 
     def _train(self, x: np.ndarray) -> np.ndarray:
         # A kernel's spectrum is real and never negative; what is not so is round-off.

@@ -25,7 +25,8 @@ def displacement(response: np.ndarray) -> tuple[float, float, float]:
     (rows, cols), (row, col, peak) = response.shape, subpixel_peak(response)
     if peak - response.min() < 1e-3:
         return 0.0, 0.0, 0.0
-    return (row + rows / 2) % rows - rows / 2, (col + cols / 2) % cols - cols / 2, peak
+    down, right = (row + rows / 2) % rows - rows / 2, (col + cols / 2) % cols - cols / 2
+    return round(down, 3), round(right, 3), peak  # Round-off must not set a still box moving.
 
 
 @njit(cache=True, fastmath=True)

@@ -43,7 +43,7 @@ def comp_lop(patch: np.ndarray, *, harmonics: int = 4, cell: int = 4) -> np.ndar
     ((4, 4, 4), 90)
     """
     patch = np.ascontiguousarray(patch, np.float32)
-    if not 2 <= patch.ndim <= 4 or min(cell, harmonics) < 1 or min(patch.shape[-2:]) < cell:
+    if not 2 <= patch.ndim <= 4 or min(cell, harmonics) < 1 or min(patch.shape[-2:]) < max(cell, 2):
         raise ValueError(
             f"comp_lop needs a harmonic and a (channels, rows, cols) patch of at least one cell, "
             f"not shape {patch.shape}. Put colour first with numpy.moveaxis(image, -1, 0)."
@@ -52,7 +52,7 @@ def comp_lop(patch: np.ndarray, *, harmonics: int = 4, cell: int = 4) -> np.ndar
     rows, cols = stack.shape[2] // cell, stack.shape[3] // cell
     features = np.empty((len(stack), harmonics, rows, cols), np.complex64)
     for image, out in zip(stack, features, strict=True):
-        _pool_across(_pool_powers_down(*_orientation(image), harmonics, cell), cell, out)
+        _pool_powers(*_orientation(image), cell, out)
     return features if patch.ndim == 4 else features[0]
 
 
@@ -60,62 +60,54 @@ def comp_lop(patch: np.ndarray, *, harmonics: int = 4, cell: int = 4) -> np.ndar
 def _orientation(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the real and imaginary parts of z / |z|, and its weight. The border has none."""
     channels, height, width = image.shape
-    x, y = np.zeros((height, width), np.float32), np.zeros((height, width), np.float32)
-    power, total = np.zeros((height, width), np.float32), np.float32(0)
-    for r in range(1, height - 1):
-        best_x, best_y, best = x[r, 1:], y[r, 1:], power[r, 1:]
-        for k in range(channels):
-            line, above, below = image[k, r], image[k, r - 1], image[k, r + 1]
-            for c in range(width - 2):
-                dx, dy = line[c + 2] - line[c], below[c + 1] - above[c + 1]
-                stronger = dx * dx + dy * dy > best[c]
-                best_x[c] = dx if stronger else best_x[c]
-                best_y[c] = dy if stronger else best_y[c]
-                best[c] = max(best[c], dx * dx + dy * dy)
-        for c in range(width - 2):
-            length = np.sqrt(best[c] + np.float32(1e-20))
-            best_x[c], best_y[c], total = best_x[c] / length, best_y[c] / length, total + length
-    floor = np.float32((SOFTNESS * total / power.size + FLAT) ** 2)
-    return x, y, np.sqrt(power / (power + floor))
+    planes = np.zeros((3, height * width), np.float32)
+    # Flat planes make long loops, which vectorise: the pixel below pixel i is i + width.
+    x, y, power = planes[0, width:], planes[1, width:], planes[2, width:]
+    for above in image.reshape(channels, -1):
+        left, right, below = above[width - 1 :], above[width + 1 :], above[2 * width :]
+        for i in range(len(below) - 1):
+            dx, dy = right[i] - left[i], below[i] - above[i]
+            stronger = dx * dx + dy * dy > power[i]
+            x[i], y[i] = dx if stronger else x[i], dy if stronger else y[i]
+            power[i] = max(power[i], dx * dx + dy * dy)
+    power[::width], power[width - 1 :: width] = 0, 0
+    total = np.float32(0)
+    for i in range(len(power)):
+        total += np.sqrt(power[i])
+    floor = np.float32((SOFTNESS * total / (height * width) + FLAT) ** 2)
+    for i in range(len(power)):
+        inverse = np.float32(1) / np.sqrt(x[i] * x[i] + y[i] * y[i] + np.float32(1e-20))
+        x[i], y[i] = x[i] * inverse, y[i] * inverse
+        power[i] = np.sqrt(power[i] / (power[i] + floor))
+    return planes[0], planes[1], planes[2].reshape(height, width)
 
 
 @_compiled
-def _pool_powers_down(
-    x: np.ndarray, y: np.ndarray, weight: np.ndarray, harmonics: int, cell: int
-) -> np.ndarray:
-    """Share each row of ``weight * (x + j y) ** k`` between two rows of cells, spares included."""
-    rows, width = len(x) // cell, x.shape[1]
-    sums = np.zeros((harmonics, 2, rows + 2, width), np.float32)
-    real, imag = np.empty(width, np.float32), np.empty(width, np.float32)
-    for r in range(rows * cell):
-        before, past = divmod((r + 0.5) / cell + 0.5, 1.0)
-        cos, sin, strength = x[r], y[r], weight[r]
+def _pool_powers(
+    x: np.ndarray, y: np.ndarray, weight: np.ndarray, cell: int, features: np.ndarray
+) -> None:
+    """Fill `features` with the local means of ``weight * (x + j y) ** k``."""
+    real, imag = weight.flatten(), np.zeros_like(x)
+    for plane in features:
+        for i in range(len(x)):  # One more turn by each pixel's own angle.
+            real[i], imag[i] = real[i] * x[i] - imag[i] * y[i], real[i] * y[i] + imag[i] * x[i]
+        reals = _pool_rows(_pool_rows(real.reshape(weight.shape), cell), cell)
+        imags = _pool_rows(_pool_rows(imag.reshape(weight.shape), cell), cell)
+        for r, c in np.ndindex(plane.shape):
+            plane[r, c] = complex(reals[r, c], imags[r, c])
+
+
+@_compiled
+def _pool_rows(plane: np.ndarray, cell: int) -> np.ndarray:
+    """Average rows into cells and transpose the result, so that doing it twice pools both axes."""
+    rows, width = len(plane) // cell, plane.shape[1]
+    pooled, line = np.empty((width, rows), np.float32), np.empty(width, np.float32)
+    for r in range(rows):
+        line[:] = 0
+        for i in range(max(r * cell - cell // 2, 0), min((r + 1) * cell + cell // 2, len(plane))):
+            share = np.float32((1 - abs((i + 0.5) / cell - r - 0.5)) / cell)
+            for c in range(width):
+                line[c] += share * plane[i, c]
         for c in range(width):
-            real[c], imag[c] = strength[c], 0
-        for k in range(harmonics):
-            for c in range(width):  # One more turn by the pixel's own angle.
-                a, b = real[c], imag[c]
-                real[c], imag[c] = a * cos[c] - b * sin[c], a * sin[c] + b * cos[c]
-            for side, share in enumerate((np.float32(1 - past), np.float32(past))):
-                reals, imags = sums[k, 0, int(before) + side], sums[k, 1, int(before) + side]
-                for c in range(width):
-                    reals[c] += share * real[c]
-                    imags[c] += share * imag[c]
-    return sums
-
-
-@_compiled
-def _pool_across(sums: np.ndarray, cell: int, features: np.ndarray) -> None:
-    """Fill `features` by sharing the columns in the same way."""
-    harmonics, rows, cols = features.shape
-    reach = cell // 2
-    shares = (1 - np.abs((np.arange(-reach, cell + reach) + 0.5) / cell - 0.5)) / cell**2
-    for k in range(harmonics):
-        for r in range(rows):
-            reals, imags = sums[k, 0, r + 1], sums[k, 1, r + 1]
-            for c in range(cols):
-                start, real, imag = c * cell - reach, 0.0, 0.0
-                for i in range(max(start, 0), min(start + len(shares), cols * cell)):
-                    real += shares[np.uint64(i - start)] * reals[np.uint64(i)]
-                    imag += shares[np.uint64(i - start)] * imags[np.uint64(i)]
-                features[k, r, c] = complex(real, imag)
+            pooled[c, r] = line[c]
+    return pooled

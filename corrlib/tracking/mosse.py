@@ -1,5 +1,7 @@
 """The minimum output sum of squared error filter of Bolme, Beveridge, Draper and Lui (2010)."""
 
+from functools import partial
+
 import numpy as np
 from numba import njit
 from scipy import fft
@@ -8,12 +10,12 @@ from ..core.boxes import Box
 from ..core.windows import hann
 from .base import Picture, Tracker, TrackResult
 from .labels import displacement, gaussian_label, recentre
+from .lookout import Lookout
 
 SIDE = 32  # Every window is resampled to this many pixels a side.
 WINDOW = 2.5  # The window's size relative to the box.
 SIGMA = 1.0  # The label's width, in those pixels.
 RIDGE = 0.1
-LOST_BELOW = 0.3
 
 # At this size, multiplying by the DFT's matrix is quicker than calling an FFT.
 _EYE = np.eye(SIDE, dtype=np.float32)
@@ -28,7 +30,7 @@ class MOSSE(Tracker):
 
     With hats for DFTs, it keeps running averages of ``y^ conj(x^)`` and ``|x^|^2``; the filter is
     their ratio. The box keeps its size. The confidence is the response's peak, which is near 1
-    for an unchanged target; below 0.3 the target is reported lost, but learning goes on.
+    for an unchanged target; a loss is reported in the same way as by `KCF`.
 
     Unlike the original, it resamples a window 2.5 times the box's size to 32 x 32 pixels, takes no
     logarithm, and starts from one patch and a regulariser instead of from randomly warped copies.
@@ -51,24 +53,36 @@ class MOSSE(Tracker):
         self.rate = float(rate)
 
     def _start(self, picture: Picture, box: Box) -> None:
+        self._size = max(WINDOW * box.w, SIDE / 2), max(WINDOW * box.h, SIDE / 2)
         self._label = fft.rfft2(gaussian_label((SIDE, SIDE), SIGMA))
         self._sums = np.zeros_like(self._label), np.zeros(self._label.shape, np.float32)
         self._filter = _learn(self._spectrum(picture), self._label, *self._sums, 1.0)
+        self._lookout = Lookout()
 
     def _step(self, picture: Picture) -> TrackResult:
         z = self._spectrum(picture)
-        self.response = (_BACK_DOWN @ (self._filter * z)).view(np.float32) @ _BACK_ACROSS
+        respond = partial(_respond, self._filter)
+        self.response = respond(z)
         down, right, peak = displacement(self.response)
+        confidence, lost = self._lookout.judge(respond, z, peak)
         recentre(z[None], SIDE, down, right)
         self._filter = _learn(z, self._label, *self._sums, self.rate)
         x, y, w, h = self.box
-        box = Box(x + right * w * WINDOW / SIDE, y + down * h * WINDOW / SIDE, w, h)
-        return TrackResult(box, peak, peak < LOST_BELOW)
+        box = Box(x + right * self._size[0] / SIDE, y + down * self._size[1] / SIDE, w, h)
+        return TrackResult(box, confidence, lost)
 
     def _spectrum(self, picture: Picture) -> np.ndarray:
-        size = WINDOW * self.box.w, WINDOW * self.box.h
-        patch = _prepare(picture.patch(self.box.centre, size, (SIDE, SIDE)), _TAPER)
-        return _DOWN @ (patch @ _ACROSS.view(np.float32)).view(np.complex64)
+        return _forward(_prepare(picture.patch(self.box.centre, self._size, (SIDE, SIDE)), _TAPER))
+
+
+def _forward(patch: np.ndarray) -> np.ndarray:
+    """`rfft2`. A complex array viewed as real has its two parts side by side."""
+    return _DOWN @ (patch @ _ACROSS.view(np.float32)).view(np.complex64)
+
+
+def _respond(spectrum: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """The `irfft2` of a filter's spectrum times a window's."""
+    return (_BACK_DOWN @ (spectrum * z)).view(np.float32) @ _BACK_ACROSS
 
 
 @njit(cache=True, fastmath=True)
