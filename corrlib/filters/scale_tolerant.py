@@ -78,6 +78,8 @@ def passband(scales: tuple[float, float], transition: float = 0.15) -> ScaleResp
     ``transition`` is the width of each skirt in ``ln s``. See chapter 4.
     """
     low, high = as_scales(scales)
+    if not transition > 0:
+        raise ValueError(f"transition must be above 0, not {transition}")
 
     def wanted(s: np.ndarray) -> np.ndarray:
         outside = np.log(np.maximum(low / s, s / high))
@@ -94,9 +96,10 @@ def scale_taps(
     See chapter 4.
     """
     s = np.exp(np.fft.fftfreq(8192) * grid.period)  # one period of ln s, around s = 1
-    return np.fft.fft(wanted(s) / s ** (2 * power - 1), norm="forward")[
-        np.arange(-order, order + 1)
-    ]
+    curve = wanted(s) / s ** (2 * power - 1)
+    if not np.isfinite(curve).all():
+        raise ValueError(f"the response must be finite for scales {s.min():.3f} to {s.max():.0f}")
+    return np.fft.fft(curve, norm="forward")[np.arange(-order, order + 1)]
 
 
 def mace_mrh(

@@ -1,0 +1,225 @@
+"""MACE-MRH filters against a brute-force solver, and on images rescaled by scikit-image."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy import ndimage, sparse
+from scipy.sparse.linalg import spsolve
+from skimage import data, transform
+
+from corrlib import correlate, fade, mace_mrh, mace_mrh_bank
+from corrlib.filters import LogPolarGrid, log_polar_spectrum, passband, scale_taps
+from corrlib.scenes import photo_target
+
+
+@cache
+def target(name):
+    if name == "tall":
+        return fade(transform.resize(data.camera()[50:350, 130:330], (72, 49)))
+    if name == "smooth":
+        return ndimage.gaussian_filter(np.pad(target("horse 49"), 8), 1.5)
+    photo, size = name.split()
+    return photo_target(photo, int(size))
+
+
+def on_canvas(image, shape):
+    """Pad with zeros, keeping the aim point at (rows // 2, cols // 2)."""
+    before = np.array(shape) // 2 - np.array(image.shape) // 2
+    return np.pad(image, np.transpose([before, np.array(shape) - image.shape - before]))
+
+
+@cache
+def copies(name):
+    """Scales from 0.35 to 2, and the target at each. Odd sizes keep the aim point on a pixel."""
+    side, step = (129, 4) if max(target(name).shape) < 100 else (201, 16)
+    canvas = on_canvas(target(name), (side, side))
+    scales = np.arange(int(0.35 * side) | 1, 2 * side, step) / side
+    return scales, [
+        transform.rescale(canvas, s, order=3, anti_aliasing=s < 1, mode="constant", clip=False)
+        for s in scales
+    ]
+
+
+def measured(f, name):
+    """The response of a linear filter, as inner products over pixels."""
+    scales, images = copies(name)
+    side = len(images[-1]) + 2 * (len(images[-1]) // 4)
+    h = f.image((side, side))
+    margins = [(side - len(image)) // 2 for image in images]
+    return scales, np.array(
+        [np.sum(image * h[m:-m, m:-m]) for image, m in zip(images, margins, strict=True)]
+    )
+
+
+def worst_error(scales, response, band, transition=0.15):
+    """The larger of the ripple inside the band and the response beyond its skirts."""
+    outside = np.log(np.maximum(band[0] / scales, scales / band[1]))
+    return max(
+        np.abs(response[outside <= 0] - 1).max(), np.abs(response[outside > transition]).max()
+    )
+
+
+def noise_gain(f, template):
+    return np.linalg.norm(f.image((257, 257))) * np.linalg.norm(template)
+
+
+@pytest.mark.parametrize(("alpha", "mu"), [(0, 0), (0.4, 0), (0, 0.05)])
+def test_the_closed_form_solves_the_quadratic_programme(alpha, mu):
+    f = mace_mrh(target("camera 33"), order=3, alpha=alpha, mu=mu)
+    grid, spectrum = f.grid, log_polar_spectrum(target("camera 33"), f.grid)
+    du, dphi = grid.period / grid.radii, 2 * np.pi / grid.angles
+    waves = np.exp(1j * np.log(grid.rho / grid.rho0) * grid.omega(3))
+    # Rescaling slides the spectrum along u: average the energy over every slide, one by one.
+    power = np.abs(spectrum) ** 2
+    average = sum(np.roll(power, k, axis=0) for k in range(grid.radii)) / grid.radii
+    weight = (1 - alpha) * average / average.mean() + alpha
+    blocks = np.einsum("uk,um,un->kmn", weight, waves.conj(), waves) * du * dphi
+    energy = sparse.block_diag(list(blocks), format="csc")
+    # Row m of the constraints gives conj(C_m); the unknowns are ordered by angle, then harmonic.
+    overlaps = (grid.rho * spectrum).conj().T @ waves * du * dphi
+    constraints = sparse.hstack([sparse.diags(row) for row in overlaps], format="csc")
+    strongest = np.abs(constraints @ spsolve(energy, constraints.conj().T.tocsc())).max()
+    slack = -mu * strongest * sparse.identity(7)
+    system = sparse.bmat([[energy, constraints.conj().T], [constraints, slack]], format="csc")
+    wanted = scale_taps(passband((0.8, 1.25)), grid, 3)
+    solution = spsolve(system, np.r_[np.zeros(energy.shape[0]), wanted.conj()])[:-7]
+    scale = np.abs(solution).max()
+    np.testing.assert_allclose(f.harmonics.T.ravel(), solution, rtol=0, atol=1e-10 * scale)
+    np.testing.assert_allclose(f.taps, (constraints @ solution).conj(), atol=1e-10)
+
+
+@pytest.mark.parametrize("power", [1, 0.7])
+def test_the_taps_are_the_least_squares_fit(power):
+    grid, wanted = LogPolarGrid(), passband((0.5, 1), 0.25)
+    s = np.exp(np.linspace(-0.5, 0.5, 2000, endpoint=False) * grid.period)
+    waves = np.exp(1j * np.outer(np.log(s), grid.omega(20)))
+    fit = np.linalg.lstsq(waves, wanted(s) / s ** (2 * power - 1))[0]
+    np.testing.assert_allclose(scale_taps(wanted, grid, 20, power=power), fit, atol=1e-6)
+
+
+def test_the_passband_is_one_inside_a_half_mid_skirt_and_zero_beyond():
+    s = np.array([0.1, 0.5 / np.e**0.2, 0.5 / np.e**0.1, 0.5, 1, 2, 2 * np.e**0.1, 9])
+    np.testing.assert_allclose(passband((0.5, 2), 0.2)(s), [0, 0, 0.5, 1, 1, 1, 0.5, 0], atol=1e-12)
+
+
+SMALL = ["horse 33", "camera 33", "face 33", "face 40"]
+LARGE = ["horse 49", "camera 63", "tall", "camera 160"]
+
+
+@pytest.mark.parametrize("name", SMALL + LARGE)
+def test_ripple_and_stopband_on_a_narrow_band(name):
+    band = (0.8, 1.25)
+    assert worst_error(*measured(mace_mrh(target(name), band), name), band) <= 0.06
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_ripple_and_stopband_on_an_octave(name):
+    f = mace_mrh(target(name), (0.5, 1), transition=0.25)
+    assert worst_error(*measured(f, name), (0.5, 1), 0.25) <= 0.10
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        lambda s: np.exp(-(np.log(s) ** 2) / 0.08),
+        lambda s: passband((0.7, 1.4), 0.25)(s) * np.log(s) * 2,
+    ],
+    ids=["bell", "signed ramp"],
+)
+def test_any_response_can_be_asked_for(wanted):
+    f = mace_mrh(target("camera 63"), (0.6, 1.6), response=wanted)
+    scales, response = measured(f, "camera 63")
+    np.testing.assert_allclose(response, wanted(scales), atol=0.04)
+    np.testing.assert_allclose(f.response(scales), wanted(scales), atol=0.01)
+
+
+@pytest.mark.parametrize("power", [0.7, 0.5])
+def test_a_fractional_power_keeps_the_response_and_sharpens_the_peak(power):
+    horse = target("horse 49")
+    f = mace_mrh(horse, power=power)
+    scales, images = (items[1::2] for items in copies("horse 49"))
+    planes = [correlate(on_canvas(image, (257, 257)), f) for image in images]
+    assert worst_error(scales, np.array([p[128, 128] for p in planes]), (0.8, 1.25)) <= 0.06
+    scene = on_canvas(horse, (100, 131))
+    plane = correlate(scene, f)
+    assert np.unravel_index(plane.argmax(), plane.shape) == (50, 65)
+    assert np.sum(plane > 0.5) < 0.75 * np.sum(correlate(scene, mace_mrh(horse)) > 0.5)
+    np.testing.assert_allclose(correlate(3 * scene, f), 3**power * plane, atol=1e-6)
+
+
+def test_a_bank_splits_its_range_evenly_in_log_scale():
+    bank = mace_mrh_bank(target("camera 63"), (0.5, 2), 2, transition=0.25)
+    for f, band in zip(bank, [(0.5, 1), (1, 2)], strict=True):
+        assert worst_error(*measured(f, "camera 63"), band, 0.25) <= 0.10
+
+
+def test_mu_trades_weak_harmonics_for_a_low_noise_gain():
+    smooth = target("smooth")
+    exact, default = mace_mrh(smooth, mu=0), mace_mrh(smooth)
+    assert noise_gain(default, smooth) < min(5, noise_gain(exact, smooth) / 2)
+    scales, response = measured(default, "smooth")
+    np.testing.assert_allclose(default.response(scales), response, atol=0.03)
+    assert worst_error(*measured(exact, "smooth"), (0.8, 1.25)) > 0.3
+
+
+def test_noise_gain_stays_bounded_on_gaussian_blobs():
+    points = np.zeros((49, 49))
+    points[[18, 27, 30], [20, 31, 17]] = 1, 0.7, 0.5
+    blobs = ndimage.gaussian_filter(points, 3)
+    assert noise_gain(mace_mrh(blobs), blobs) < 15
+
+
+def test_the_spectrum_is_that_of_a_real_filter():
+    f = mace_mrh(target("horse 33"))
+    spectrum = f.spectrum((64, 90))
+    again = np.fft.rfft2(np.fft.ifftshift(f.image((64, 90))))
+    np.testing.assert_allclose(again, spectrum, atol=1e-4 * np.abs(spectrum).max())
+
+
+def test_a_target_at_one_edge_does_not_wrap_to_the_other():
+    scene = np.zeros((70, 200))
+    scene[18:51, :33] = target("camera 33")
+    f = mace_mrh(target("camera 33"))
+    assert correlate(scene, f)[34, 16] == pytest.approx(1, abs=0.06)
+    assert np.abs(correlate(scene, f)[:, -10:]).max() < 0.01
+    assert np.abs(correlate(scene, f, wrap=True)[:, -10:]).max() > 0.1
+
+
+@pytest.mark.parametrize("power", [1, 0.5])
+def test_an_offset_changes_nothing(power):
+    scene = on_canvas(target("horse 33"), (60, 75))
+    scene += np.random.default_rng(0).normal(0, 0.1, scene.shape)
+    f = mace_mrh(target("horse 33"), power=power)
+    np.testing.assert_allclose(correlate(scene + 60000, f), correlate(scene, f), atol=1e-6)
+    assert not correlate(np.full((60, 75), 0.1), f).any()
+
+
+@pytest.mark.parametrize(
+    ("design", "message"),
+    [
+        ({"scales": (1.25, 0.8)}, "smallest, largest"),
+        ({"scales": (0, 1)}, "smallest, largest"),
+        ({"scales": (np.nan, 1)}, "smallest, largest"),
+        ({"scales": 1.0}, "smallest, largest"),
+        ({"power": 0}, "power"),
+        ({"power": 1.5}, "power"),
+        ({"transition": 0}, "transition"),
+        ({"mu": -1}, "mu"),
+        ({"alpha": 2}, "alpha"),
+        ({"order": 10**6}, "order"),
+        ({"response": lambda s: np.where(s < 3, 1, np.nan)}, "finite"),
+        ({"template": np.ones((9, 9))}, "flat"),
+        ({"template": np.diag([1, np.nan])}, "NaN"),
+    ],
+)
+def test_a_bad_design_is_refused(design, message):
+    with pytest.raises(ValueError, match=message):
+        mace_mrh(**{"template": np.eye(9)} | design)
+
+
+def test_an_empty_bank_and_a_skirt_of_no_width_are_refused():
+    with pytest.raises(ValueError, match="bank"):
+        mace_mrh_bank(np.eye(9), (0.5, 1), 0)
+    with pytest.raises(ValueError, match="transition"):
+        passband((0.5, 1), 0)
