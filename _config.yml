@@ -21,8 +21,11 @@ sphinx:
     autodoc_typehints: none
     bibtex_default_style: plain
     default_role: code
+    html_context: {default_mode: auto}
     html_title: Correlation Filters
     myst_heading_anchors: 3
+    nb_code_prompt_hide: Hide the code
+    nb_code_prompt_show: Show the code
     nb_merge_streams: true
     numpydoc_show_class_members: false
     toc_object_entries_show_parents: hide

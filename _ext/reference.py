@@ -15,14 +15,16 @@ LESSON = re.compile(r"See\s+chapter\s+(\d+)\.")
 
 def public(package: str) -> dict[str, Any]:
     """A subpackage's public objects, each under the shortest name that reaches it."""
-    module, found = getattr(corrlib, package), {}
-    for name in sorted(module.__all__, key=str.lower):
-        value = getattr(module, name)
-        if inspect.ismodule(value):  # a file that shares its name with its function, or a module
-            value = getattr(value, name, value)
-        short = name in corrlib.__all__ and getattr(corrlib, name) is value
-        found[f"corrlib.{name}" if short else f"corrlib.{package}.{name}"] = value
-    return {name: value for name, value in found.items() if not inspect.ismodule(value)}
+    module = getattr(corrlib, package)
+    found = {name: (module.__name__, getattr(module, name)) for name in module.__all__}
+    for name in corrlib.__all__:
+        if getattr(getattr(corrlib, name), "__module__", "").startswith(module.__name__):
+            found[name] = "corrlib", getattr(corrlib, name)
+    return {
+        f"{home}.{name}": value
+        for name, (home, value) in sorted(found.items(), key=lambda item: item[0].lower())
+        if not inspect.ismodule(value)
+    }
 
 
 def entry(name: str, value: Any) -> str:

@@ -7,6 +7,7 @@ window.MathJax = {
       height: 720,
       margin: 0.02,
       center: false,
+      controls: false,
       display: "flex",
       hash: true,
       slideNumber: "c/t",

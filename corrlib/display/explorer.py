@@ -48,7 +48,7 @@ def explore(
     draw : callable
         Takes one keyword for each slider and returns a Matplotlib figure.
     alt : str
-        Describes the picture to readers who cannot see it.
+        Describes the picture, on a static page, to readers who cannot see it.
     start : dict, optional
         Where sliders begin; by default in the middle.
     **sliders
@@ -77,7 +77,9 @@ def explore(
         figure.savefig(encoded, format="webp", pil_kwargs={"quality": 80, "method": 2})
         return encoded.getvalue()
 
-    return (_static if building_book() else _live)(picture, labels, first, alt)
+    if building_book():
+        return _static(picture, labels, first, alt)
+    return _live(picture, labels, first)
 
 
 def _static(
@@ -104,7 +106,7 @@ def _static(
 
 
 def _live(
-    picture: Callable[..., bytes], labels: dict[str, list[str]], first: dict[str, int], alt: str
+    picture: Callable[..., bytes], labels: dict[str, list[str]], first: dict[str, int]
 ) -> Any:
     import ipywidgets
 
@@ -118,7 +120,7 @@ def _live(
         )
         for name, texts in labels.items()
     ]
-    image = ipywidgets.Image(format="webp", tooltip=alt, layout={"max_width": "50em"})
+    image = ipywidgets.Image(format="webp", layout={"max_width": "50em"})
 
     # The browser holds a slider's next value until the kernel is idle, and then sends only the
     # newest. Drawing at once, not in the background, is therefore what prevents a backlog.
