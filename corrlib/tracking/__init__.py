@@ -2,6 +2,8 @@
 
 from .adaptive_scale import PeakRatioScale, RepairedScale
 from .base import Picture, ScaleRule, Tracker, TrackResult
+from .colour import colour_bins, colour_histograms, colour_probability
+from .cropped_filter import refine_filter
 from .features import COMP_LOP, HOG, RAW, Feature, raw_pixels
 from .hog import hog
 from .kcf import KCF
@@ -9,8 +11,10 @@ from .kernels import gaussian_kernel, kernel_correlation, linear_kernel, polynom
 from .labels import displacement, gaussian_label
 from .lop import comp_lop
 from .mosse import MOSSE
+from .recovering import RecoveringTracker
 from .registry import DEFAULT, TRACKERS, create_tracker
 from .scale_search import ScaleFilter
+from .search import Search
 from .search_range import PADDINGS, entropy, entropy_padding, entropy_ratios
 
 __all__ = [
@@ -25,11 +29,16 @@ __all__ = [
     "Feature",
     "PeakRatioScale",
     "Picture",
+    "RecoveringTracker",
     "RepairedScale",
     "ScaleFilter",
     "ScaleRule",
+    "Search",
     "TrackResult",
     "Tracker",
+    "colour_bins",
+    "colour_histograms",
+    "colour_probability",
     "comp_lop",
     "create_tracker",
     "displacement",
@@ -43,4 +52,5 @@ __all__ = [
     "linear_kernel",
     "polynomial_kernel",
     "raw_pixels",
+    "refine_filter",
 ]

@@ -48,10 +48,16 @@ def hog(patch: np.ndarray, *, cell: int = 4) -> np.ndarray:
         )
     stack = patch.reshape((1,) * (4 - patch.ndim) + patch.shape)
     rows, cols = stack.shape[2] // cell, stack.shape[3] // cell
-    features = np.zeros((len(stack), CHANNELS, rows, cols), np.float32)
-    for image, out in zip(stack, features, strict=True):
-        _normalise(_histograms(*_gradients(image), cell), out)
+    features = np.empty((len(stack), CHANNELS, rows, cols), np.float32)
+    _describe(stack, cell, features)
     return features if patch.ndim == 4 else features[0]
+
+
+@_compiled
+def _describe(stack: np.ndarray, cell: int, features: np.ndarray) -> None:
+    for n in range(len(stack)):
+        magnitude, direction = _gradients(stack[n])
+        _normalise(_histograms(magnitude, direction, cell), features[n])
 
 
 @_compiled

@@ -7,6 +7,7 @@ from .base import Tracker
 from .features import COMP_LOP
 from .kcf import KCF
 from .mosse import MOSSE
+from .recovering import RecoveringTracker
 from .search_range import entropy_padding
 
 #: The names that `create_tracker` knows, each with a function that makes a new tracker.
@@ -14,9 +15,10 @@ TRACKERS: dict[str, Callable[[], Tracker]] = {
     "mosse": MOSSE,
     "kcf": KCF,
     "comp-lop": lambda: KCF(feature=COMP_LOP, padding=entropy_padding, scale=RepairedScale()),
+    "recovering": RecoveringTracker,
 }
 #: The name of the tracker to use when there is no reason to choose another.
-DEFAULT = "comp-lop"
+DEFAULT = "recovering"
 
 
 def create_tracker(name: str | None = None) -> Tracker:
@@ -29,7 +31,7 @@ def create_tracker(name: str | None = None) -> Tracker:
     name : str, optional
         ``"mosse"`` is the fastest. ``"kcf"`` is the published KCF on HOG, with a box of fixed
         size. ``"comp-lop"`` is KCF with the three changes of Cen and Jung: Comp-LOP, the entropy
-        search range and an adaptive scale. No name gives the most accurate tracker.
+        search range and an adaptive scale. ``"recovering"``, the default, is the most accurate.
 
     Examples
     --------

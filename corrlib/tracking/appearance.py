@@ -1,0 +1,129 @@
+"""What a target looks like: a cropped filter on HOG, and a pair of colour histograms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import fft
+
+from ..core.boxes import Box
+from ..core.windows import hann
+from .base import Picture
+from .colour import colour_bins, colour_histograms, colour_probability
+from .cropped_filter import refine_filter
+from .hog import hog
+from .labels import displacement, gaussian_label, recentre
+
+CELLS = 36  # The window's side in HOG cells, whatever its size in pixels.
+CELL = 4
+PADDING = 3.0  # The window exceeds the box by this many times sqrt(w h) ...
+SMALL = 16.0  # ... counted as at least this many pixels: small targets move far for their size.
+SIGMA = 0.55  # The label's width in cells.
+RATE, COLOUR_RATE = 0.2, 0.04  # The weight of a new frame in the sample and in the histograms.
+STIFFNESS = 10.0
+FIRST = 3.0
+COLOUR_WEIGHT = 0.3
+GREY_WEIGHT = 0.15
+
+_TAPER = hann((CELLS + 2, CELLS + 2))[1:-1, 1:-1]
+_GAIN = float(1 / np.linalg.norm(_TAPER))  # Gives a sample about unit energy at each frequency.
+_LABEL = fft.rfft2(gaussian_label((CELLS, CELLS), SIGMA))
+
+
+class Sighting(NamedTuple):
+    """The best match in one window, and what is needed to learn from it."""
+
+    box: Box
+    peak: float
+    window: Box
+    response: np.ndarray  # At half-cell steps across the window, with no motion at [0, 0].
+    shift: tuple[float, float]  # Down and right, in cells.
+    spectra: np.ndarray
+    bins: np.ndarray
+
+
+class Appearance:
+    """A model of one target, which can look for it in a window and learn from what it saw.
+
+    Learning replaces the model's arrays and never writes into them, so `copy.copy` takes a
+    snapshot at no cost. See chapter 13.
+
+    Parameters
+    ----------
+    picture, box
+        The first frame and the target in it.
+    crop, colour : bool
+        Whether to crop the filter to the target, and to add the colour histograms' response.
+    """
+
+    def __init__(self, picture: Picture, box: Box, *, crop: bool, colour: bool) -> None:
+        margin = PADDING * max(np.sqrt(box.w * box.h), SMALL)
+        self._reach = 1 + margin / box.w, 1 + margin / box.h  # The window, in box sizes.
+        self._cells = width, height = CELLS / self._reach[0], CELLS / self._reach[1]
+        inside = np.outer(_middle(max(height, 2)), _middle(max(width, 2)))
+        self._mask = inside if crop else np.ones_like(inside)
+        weight = colour * (COLOUR_WEIGHT if picture.colour else GREY_WEIGHT)
+        self._box_mean = fft.rfft2(weight * inside / inside.sum()).conj()
+        _, self.sample, bins = self._describe(picture, box, _TAPER)
+        self.histograms = self._histograms(bins, 0, 0)
+        self.filter = np.zeros_like(self.sample)
+        for _ in range(10):
+            self.filter = refine_filter(self.filter, self.sample, _LABEL, self._mask, FIRST)
+
+    def look(self, picture: Picture, box: Box, *, taper: bool = True) -> Sighting:
+        """Find the best match around `box`. The taper favours matches near its centre."""
+        window, spectra, bins = self._describe(picture, box, _TAPER if taper else 1.0)
+        colours = fft.rfft2(_pool(colour_probability(bins, self.histograms)))
+        spectrum = (self.filter.conj() * spectra).sum(axis=0) + self._box_mean * colours
+        spectrum[0, 0] = 0  # Heights then count from the response's mean.
+        response = _interpolate(spectrum)
+        down, right, peak = displacement(response)
+        down, right, (x, y) = down / 2, right / 2, box.centre
+        found = Box.around(x + right * window.w / CELLS, y + down * window.h / CELLS, box.w, box.h)
+        return Sighting(found, peak, window, response, (down, right), spectra, bins)
+
+    def learn(self, seen: Sighting) -> None:
+        """Blend a sighting into the model, and take one step towards the filter that fits it."""
+        recentre(seen.spectra, CELLS, *seen.shift)
+        self.sample = self.sample + RATE * (seen.spectra - self.sample)
+        self.filter = refine_filter(self.filter, self.sample, _LABEL, self._mask, STIFFNESS)
+        histograms = self._histograms(seen.bins, *seen.shift)
+        self.histograms = self.histograms + COLOUR_RATE * (histograms - self.histograms)
+
+    def _describe(
+        self, picture: Picture, box: Box, taper: np.ndarray | float
+    ) -> tuple[Box, np.ndarray, np.ndarray]:
+        """The window around a box, its features' spectra, and its colours at half-cell steps."""
+        window = Box.around(*box.centre, box.w * self._reach[0], box.h * self._reach[1])
+        patch = picture.patch(box.centre, (window.w, window.h), (CELLS * CELL, CELLS * CELL))
+        half = _pool(patch)
+        tones = _pool(half)  # HOG cannot tell a bright cell from a dark one, or red from green.
+        tones -= tones.mean(axis=(1, 2), keepdims=True)
+        grey = tones.mean(axis=0, keepdims=True)
+        features = np.concatenate([hog(patch, cell=CELL), 3 * grey, 5 * (tones - grey)])
+        features *= _GAIN * taper
+        return window, fft.rfft2(features), colour_bins(half)
+
+    def _histograms(self, bins: np.ndarray, down: float, right: float) -> np.ndarray:
+        width, height = self._cells
+        centre = CELLS + 2 * right, CELLS + 2 * down
+        return colour_histograms(bins, centre, (2 * width, 2 * height))
+
+
+def _middle(length: float) -> np.ndarray:
+    """The share of each cell of a row that a centred stretch of this length covers."""
+    distance = np.abs(np.arange(CELLS) - (CELLS - 1) / 2)
+    return np.clip(length / 2 + 0.5 - distance, 0, 1).astype(np.float32)
+
+
+def _pool(maps: np.ndarray) -> np.ndarray:
+    """Average blocks of 2 x 2."""
+    rows = maps[..., ::2, :] + maps[..., 1::2, :]
+    return (rows[..., ::2] + rows[..., 1::2]) / 4
+
+
+def _interpolate(spectrum: np.ndarray) -> np.ndarray:
+    """Invert a response's spectrum at twice the resolution, by padding it with zeros."""
+    half = CELLS // 2
+    padded = np.zeros((2 * CELLS, half), spectrum.dtype)
+    padded[:half], padded[1 - half :] = spectrum[:half, :half], spectrum[1 - half :, :half]
+    return 4 * fft.irfft2(padded, (2 * CELLS, 2 * CELLS))

@@ -1,0 +1,137 @@
+"""The default tracker: it doubts a weak match, and searches for a target that it has lost."""
+
+from copy import copy
+from dataclasses import dataclass
+
+from ..core.boxes import Box
+from .appearance import Appearance, Sighting
+from .base import Picture, ScaleRule, Tracker, TrackResult
+from .scale_search import ScaleFilter
+from .search import Search
+
+# Levels of confidence, which is the response's peak as a share of its usual height.
+SURE = 0.9  # Above this, the model is worth keeping a snapshot of.
+DOUBT = 0.55  # Below this, the snapshot starts a search.
+LOST = 0.28  # Below this, learning stops ...
+BACK = 0.45  # ... until confidence is back above this.
+PATIENCE = 60  # After this many frames in doubt but not lost, the new look is accepted.
+EVERY = 3
+SOFT = 1
+
+
+@dataclass
+class _Memory:
+    """All that has been learned about the target."""
+
+    appearance: Appearance
+    scale: ScaleRule | None
+    box: Box
+    usual_peak: float
+    frames: int = 1
+
+    def snapshot(self) -> "_Memory":
+        return _Memory(
+            copy(self.appearance), copy(self.scale), self.box, self.usual_peak, self.frames
+        )
+
+
+class RecoveringTracker(Tracker):
+    """A background-aware filter with colour and scale, which finds its target again.
+
+    A weak match may mean that the target has changed or that it is hidden. The tracker backs
+    both: its model goes on following and learning, while a snapshot from the last sure frame
+    searches the frame, and takes over if it finds the target. After a very weak match the
+    target is `lost` and nothing is learned. Confidence is about 1 when all is well.
+    See chapter 13.
+
+    Parameters
+    ----------
+    crop : bool
+        Crop the filter to the target, so that it learns from real background.
+    colour : bool
+        Add the response of colour histograms, which do not mind a change of shape.
+    scale : bool
+        Follow the target's size with a `ScaleFilter`.
+    recover : bool
+        Stop learning when lost, and search. Without it, `lost` is only reported.
+
+    Attributes
+    ----------
+    seen : Sighting
+        The last frame's best match, with its ``window`` and ``response``.
+    search : Search or None
+        The search under way, with its ``belief``.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> frame = np.random.default_rng(0).random((120, 160))
+    >>> tracker = RecoveringTracker()
+    >>> tracker.init(frame, (60, 40, 32, 32))
+    >>> tracker.update(np.zeros_like(frame)).lost
+    True
+    >>> result = tracker.update(np.roll(frame, 30, axis=1))
+    >>> round(result.box.x), result.lost
+    (90, False)
+    """
+
+    def __init__(
+        self, *, crop: bool = True, colour: bool = True, scale: bool = True, recover: bool = True
+    ) -> None:
+        self.crop, self.colour, self.scale, self.recover = crop, colour, scale, recover
+
+    def _start(self, picture: Picture, box: Box) -> None:
+        appearance = Appearance(picture, box, crop=self.crop, colour=self.colour)
+        scale = ScaleFilter() if self.scale else None
+        if scale:
+            scale.init(picture, box)
+        self.seen = appearance.look(picture, box)
+        # No later frame will match as well as the one that was learned.
+        self._memory = _Memory(appearance, scale, box, max(0.8 * self.seen.peak, 0.01))
+        self._trusted = self._memory.snapshot()
+        self.search: Search | None = None
+        self._lost, self._doubted = False, 0
+
+    def _step(self, picture: Picture) -> TrackResult:
+        self.seen = self._memory.appearance.look(picture, self.box)
+        self._lost = self._confidence < (BACK if self._lost else LOST)
+        if self.recover and (self.search or self._confidence < DOUBT):
+            self._search(picture)
+        confidence = self._confidence
+        if self._lost and self.recover:
+            return TrackResult(self.box, confidence, True)
+        self._learn(picture, self.seen, confidence)
+        if confidence > SURE and not self.search:
+            self._trusted = self._memory.snapshot()
+        return TrackResult(self._memory.box, confidence, self._lost)
+
+    @property
+    def _confidence(self) -> float:
+        return self.seen.peak / self._memory.usual_peak
+
+    def _search(self, picture: Picture) -> None:
+        """Let the snapshot look in one more window, and take over if it finds the target."""
+        trusted = self._trusted
+        if not self.search:
+            place = self.seen.window.w / 16, self.seen.window.h / 16
+            self.search, self._doubted = Search(picture.shape, self.box, place), 0
+        self._doubted += not self._lost
+        if self._lost or self._doubted % EVERY == 1:  # While still following, look less often.
+            size = trusted.box.w, trusted.box.h
+            guess = Box.around(*self.search.predict(), *size)
+            wide = trusted.appearance.look(picture, guess, taper=False)
+            if centre := self.search.update(wide.window, wide.response / trusted.usual_peak):
+                self.seen = trusted.appearance.look(picture, Box.around(*centre, *size))
+                self._memory, self.search, self._lost = trusted.snapshot(), None, False
+        if self._doubted > PATIENCE:
+            self.search = None
+
+    def _learn(self, picture: Picture, seen: Sighting, confidence: float) -> None:
+        memory = self._memory
+        memory.appearance.learn(seen)
+        growth = memory.scale.update(picture, seen.box, seen.peak) if memory.scale else 1.0
+        memory.box = picture.rescaled(seen.box, growth ** (min(confidence, 1) ** SOFT))
+        # A plain mean at first. Later it falls slowly, or a slow occlusion would pass as usual.
+        memory.frames += 1
+        rate = max(1 / memory.frames, 0.05 if confidence > 1 else 0.02)
+        memory.usual_peak = max(memory.usual_peak + rate * (seen.peak - memory.usual_peak), 0.01)
