@@ -98,7 +98,10 @@ def correlate_bank(
     """
     grey = to_grey(image)
     rows, cols = grey.shape
-    grid = (rows, cols) if wrap else fast_shape(grey.shape, [max(f.reach for f in bank)] * 2)
+    reach = max(f.reach for f in bank)
+    # A grid of a few reaches samples the filter's lowest frequencies finely enough.
+    least = [max(n, min(2 * reach, 1024)) for n in grey.shape]
+    grid = (rows, cols) if wrap else fast_shape(least, (reach, reach))
     # These filters ignore a constant. Removing the border's level leaves no step at the padding.
     level = border_values(grey).mean(dtype=float) if np.ptp(grey) else grey[0, 0]
     spectrum = fft.rfft2(grey - grey.dtype.type(level), grid)

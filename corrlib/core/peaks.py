@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 from numpy.typing import ArrayLike
 
 
@@ -48,20 +49,33 @@ def find_peaks(
         raise ValueError(
             f"give a 2-D plane and a radius of 0 or more, not {values.shape}, {radius}"
         )
-    remaining = values.astype(np.result_type(values, np.float32))
-    row_tops = remaining.max(axis=1)  # spares a scan of the whole plane for each peak
-    if np.isnan(row_tops).any():
+    values = np.ascontiguousarray(values, np.float32 if values.dtype == np.float32 else float)
+    if np.isnan(values.max()):
         raise ValueError("the plane has NaN values; replace them first")
-    peaks: list[Peak] = []
-    while len(peaks) < limit and row_tops.max() > threshold:
-        row = int(row_tops.argmax())
-        col = int(remaining[row].argmax())
-        rows, cols = (slice(max(i - radius, 0), i + radius + 1) for i in (row, col))
-        if values[row, col] >= values[rows, cols].max():  # else the flank of a higher peak
-            peaks.append(Peak(row, col, float(values[row, col])))
-        remaining[rows, cols] = -np.inf
-        row_tops[rows] = remaining[rows].max(axis=1)
-    return peaks
+    found = np.flatnonzero(values > threshold)
+    found = found[_local_maxima(values, found, int(radius))]
+    highest = found[np.argsort(-values.flat[found], kind="stable")[:limit]].tolist()
+    return [Peak(*divmod(i, values.shape[1]), values.item(i)) for i in highest]
+
+
+@njit(cache=True)
+def _local_maxima(values: np.ndarray, candidates: np.ndarray, radius: int) -> np.ndarray:
+    keep = np.empty(len(candidates), np.bool_)
+    for k, index in enumerate(candidates):
+        r, c = divmod(index, values.shape[1])
+        # Most pixels lose to a next-door neighbour, so ask those first.
+        keep[k] = _wins(values, r, c, min(radius, 1)) and _wins(values, r, c, radius)
+    return keep
+
+
+@njit(cache=True, inline="always")
+def _wins(values: np.ndarray, r: int, c: int, radius: int) -> bool:
+    """Whether nothing nearby is higher. Of equals, the first in reading order wins."""
+    for i in range(max(r - radius, 0), min(r + radius + 1, values.shape[0])):
+        for j in range(max(c - radius, 0), min(c + radius + 1, values.shape[1])):
+            if values[i, j] > values[r, c] or (values[i, j] == values[r, c] and (i, j) < (r, c)):
+                return False
+    return True
 
 
 def subpixel_peak(plane: np.ndarray) -> tuple[float, float, float]:

@@ -10,7 +10,7 @@ from .cells import CELL, pool
 from .clutter import ClutterMap
 from .likelihood import likelihood_ratio, local_contrast
 from .motion import StepWidth
-from .presence import BIRTHS, SURVIVAL, Presence
+from .presence import BIRTHS, JUMPS, SURVIVAL, Presence
 from .whitened import WhitenedFilter
 
 
@@ -34,24 +34,39 @@ class Adaptive:
     ----------
     crop, scales, sigma
         As for `Detector`.
+    clutter : bool
+        Subtract a `ClutterMap`.
+    jumps : float
+        As for `Presence`.
     """
 
-    def __init__(self, crop: Any, scales: tuple[float, float], sigma: float | None = None) -> None:
+    def __init__(
+        self,
+        crop: Any,
+        scales: tuple[float, float],
+        sigma: float | None = None,
+        *,
+        clutter: bool = True,
+        jumps: float = JUMPS,
+    ) -> None:
         self.filter = WhitenedFilter(crop, scales)
         # Crops are loose, so the hole is three quarters of one.
         rows, cols = (int(0.75 * n) // CELL | 1 for n in self.filter.template.shape)
         self.hole, self.radius = (rows, cols), (max(2 * rows // 3, 6), max(2 * cols // 3, 6))
-        self.clutter, self.steps, self.sigma = ClutterMap(self.hole), StepWidth(), sigma
+        self.clutter = ClutterMap(self.hole) if clutter else None
+        self.steps, self.sigma, self.jumps = StepWidth(), sigma, jumps
         self.presence: Presence | None = None
 
     def step(self, frame: Any) -> Step:
         """Take in the next frame."""
         plane, which = pool(self.filter.correlate(frame))
-        ratio = likelihood_ratio(self.clutter.subtract(local_contrast(plane, self.hole)))
-        presence = self.presence = self.presence or Presence(ratio.shape, self.radius)
-        shift, sigma = self.clutter.shift, (self.sigma or self.steps.sigma) / CELL
-        prior = presence.predict(sigma, shift)
-        score = presence.update(prior, ratio)
+        z, shift = local_contrast(plane, self.hole), (0, 0)
+        if self.clutter:
+            z, shift = self.clutter.subtract(z), self.clutter.shift
+        self.presence = self.presence or Presence(z.shape, self.radius, jumps=self.jumps)
+        ratio, sigma = likelihood_ratio(z), (self.sigma or self.steps.sigma) / CELL
+        prior = self.presence.predict(sigma, shift)
+        score = self.presence.update(prior, ratio)
         peaks = find_peaks(score, threshold=0, radius=max(self.radius), limit=4)
         positions = np.reshape([peak[:2] for peak in peaks], (-1, 2))
         self.steps.observe(CELL * positions, (CELL * shift[0], CELL * shift[1]))
@@ -59,7 +74,9 @@ class Adaptive:
 
     def backward(self, steps: Sequence[Step]) -> Iterator[np.ndarray]:
         """Each step's score given the later frames too, from the last step to the first."""
-        future, both = (Presence(steps[0].ratio.shape, self.radius) for _ in range(2))
+        future, both = (
+            Presence(steps[0].ratio.shape, self.radius, jumps=self.jumps) for _ in range(2)
+        )
         # With no evidence the belief settles here. Both passes count it, so divide it out once.
         resting = BIRTHS / (1 - SURVIVAL) / future.belief.size
         future.belief[:], shift = resting, (0, 0)
@@ -68,4 +85,4 @@ class Adaptive:
             future.update(prior, step.ratio)
             shift = (-step.shift[0], -step.shift[1])
             # Two passes double the range of the log-odds, and so the weight given to doubt.
-            yield both.update(step.prior, step.ratio * (prior / resting), doubt=8)
+            yield both.update(step.prior, np.minimum(prior / resting, 1e5) * step.ratio, doubt=8)

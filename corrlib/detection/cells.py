@@ -22,7 +22,7 @@ def pool(plane: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             left, right = 2 * c, min(2 * c + 1, cols - 1)
             top, bottom = max(upper[left], upper[right]), max(lower[left], lower[right])
             best[r, c] = max(top, bottom)
-            across = lower[right] > lower[left] if bottom > top else upper[right] > upper[left]
+            across = max(upper[right], lower[right]) > max(upper[left], lower[left])
             which[r, c] = 2 * (bottom > top) + across
     return best, which
 

@@ -1,13 +1,15 @@
 """Static clutter: evidence that was there in earlier frames is not news."""
 
+from itertools import product
+
 import numpy as np
 from scipy import fft
 
-from ..core.correlation import fast_shape
 from ..core.peaks import argmax, find_peaks
 from .likelihood import RING, ring_moments
 
 MEMORY = 25  # frames
+TILE = 128  # cells: the camera may move by up to half of this in a frame
 
 
 def camera_shift(old: np.ndarray, new: np.ndarray) -> tuple[int, int]:
@@ -15,15 +17,24 @@ def camera_shift(old: np.ndarray, new: np.ndarray) -> tuple[int, int]:
 
     See chapter 8.
     """
-    grid = fast_shape(new.shape)
-    # Clipped, so that the whole background outvotes one bright target.
-    before, after = (fft.rfft2(np.clip(plane, -2, 2), grid) for plane in (old, new))
-    match = fft.irfft2(after * before.conj(), grid)
+    before, after = (fft.rfft2(_folded(plane)) for plane in (old, new))
+    match = fft.irfft2(after * before.conj())
     peak = argmax(match)
-    if match[peak] <= 6 * match[::3, ::3].std():
+    chance = match.std() * max(TILE / np.sqrt(new.size), 1)  # a small plane fills little of it
+    if match[peak] <= 6 * chance:
         return 0, 0
-    down, across = ((i + n // 2) % n - n // 2 for i, n in zip(peak, grid, strict=True))
+    down, across = ((i + TILE // 2) % TILE - TILE // 2 for i in peak)
     return down, across
+
+
+def _folded(plane: np.ndarray) -> np.ndarray:
+    """Add up a plane's tiles. A shift of the plane shifts the sum, whose FFT is far cheaper."""
+    clipped = np.clip(plane, -2, 2)  # so that the whole background outvotes one bright target
+    total = np.zeros((TILE, TILE), plane.dtype)
+    for r, c in product(*(range(0, n, TILE) for n in plane.shape)):
+        tile = clipped[r : r + TILE, c : c + TILE]
+        total[: len(tile), : tile.shape[1]] += tile
+    return total
 
 
 def shifted(plane: np.ndarray, shift: tuple[int, int], fill: np.ndarray) -> np.ndarray:
@@ -37,16 +48,14 @@ def shifted(plane: np.ndarray, shift: tuple[int, int], fill: np.ndarray) -> np.n
     return moved
 
 
-def ceiling(mean: np.ndarray, hole: tuple[int, int], noise: float) -> np.ndarray:
+def ceiling(mean: np.ndarray) -> float:
     """The highest that clutter stands in a map. A still peak above this is a hovering target.
 
-    It is twice the map's sixth highest peak, in local deviations, and from 5 to 10 of them.
-    ``noise`` is the part of the map's variance that is not static.
+    It goes by the fifth highest peak, since the first few may be targets. Gaussian clutter puts
+    that near 3.2 and ends near 4. The further it reaches, the longer the clutter's tail.
     """
-    std = ring_moments(mean, hole)[1]
-    relative = mean / np.maximum(std, np.median(std[::4, ::4]) or 1)
-    crowd = find_peaks(relative, radius=max(hole), limit=6)[-1].value
-    return min(max(2 * crowd, 5), 10) * np.sqrt(np.maximum(std**2 - noise, noise / 10))
+    peaks = find_peaks(mean, threshold=3.2, limit=5)
+    return min(4 + 5 * (peaks[4].value - 3.2), 16) if len(peaks) == 5 else 4
 
 
 class ClutterMap:
@@ -75,8 +84,12 @@ class ClutterMap:
         # Least squares says how much of the map comes back: none, if the clutter is always new.
         trust = np.clip(np.vdot(z, self.mean) / (np.vdot(self.mean, self.mean) or 1), 0, 1)
         change = z - self.mean
-        noise = change[::3, ::3].var() / min(self._frames + 1, 2 * MEMORY)
-        news = z - trust * np.minimum(self.mean, ceiling(self.mean, self.hole, noise))
+        # Where little is static, as in noisy sky, the ceiling is lower in proportion.
+        fresh = change[::3, ::3].var() + 1e-6
+        noise = fresh / min(self._frames + 1, 2 * MEMORY)  # what averaging has left in the map
+        static = np.maximum(ring_moments(self.mean, self.hole)[1] ** 2 - noise, noise / 10)
+        limit = ceiling(self.mean) * np.sqrt(static / (static + fresh / 2))
+        news = z - trust * np.minimum(self.mean, limit)
         self._frames += 1
         self._age = np.minimum(self._age + 1, MEMORY)
         self.mean += change / self._age

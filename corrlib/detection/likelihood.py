@@ -6,7 +6,7 @@ from ..core.moments import local_moments
 
 RING = 6  # the width of the ring of background, in cells
 HEIGHT = 2.5  # the contrast of the faintest target worth following
-KNEE = 8.0  # beyond this contrast, real clutter is far commoner than a Gaussian says
+KNEE = 6.0  # beyond this contrast, real clutter is far commoner than a Gaussian says
 
 
 def ring_moments(plane: np.ndarray, hole: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
@@ -29,8 +29,10 @@ def local_contrast(plane: np.ndarray, hole: tuple[int, int]) -> np.ndarray:
 def likelihood_ratio(z: np.ndarray) -> np.ndarray:
     """``L = exp(a z - a^2 / 2)``: how much likelier a contrast is with a target than without.
 
-    The expected height ``a`` is 2.5. Large ``z`` is first compressed to ``8 asinh(z / 8)``.
+    The expected height ``a`` is 2.5. Above 6, ``z`` is first compressed to ``6 + 6 ln(z / 6)``.
     See chapter 8.
     """
-    tempered = KNEE * np.arcsinh(np.clip(z, -KNEE, 120) / KNEE)  # clipped for float32's sake
+    tempered = np.clip(z, -KNEE, 250)  # keeps products of ratios within float32's range
+    high = tempered > KNEE
+    tempered[high] = KNEE + KNEE * np.log(tempered[high] / KNEE)
     return np.exp(HEIGHT * tempered - HEIGHT**2 / 2)

@@ -48,5 +48,5 @@ class Presence:
         empty = np.maximum(1 - convolve_separable(prior, *self._box), 1 - SURVIVAL)
         occupied = convolve_separable(joint, *self._box)
         self.belief = np.maximum(joint / (empty + occupied), LEAST_BELIEF)
-        log_occupied = np.log(occupied)
-        return log_occupied - np.log(empty) + doubt * (np.log(joint) - log_occupied)
+        share = np.maximum(joint / occupied, LEAST_BELIEF)
+        return np.log(occupied / empty) + doubt * np.log(share)

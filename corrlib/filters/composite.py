@@ -96,7 +96,8 @@ def trade_off(power: np.ndarray, alpha: float) -> np.ndarray:
 
 
 def _stack(images: Iterable[Any]) -> np.ndarray:
-    if isinstance(images, np.ndarray) and (images.ndim == 2 or images.shape[2:] in ((3,), (4,))):
+    shape = getattr(images, "shape", ())
+    if len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4) and shape[1] > 8):
         raise ValueError("this looks like one image: give a list of them, such as [image]")
     grey = [as_template(image) for image in images]
     shapes = {image.shape for image in grey}
