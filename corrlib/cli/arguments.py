@@ -73,7 +73,7 @@ def parse(argv: Sequence[str]) -> dict[str, Any]:
         add("--frame", type=int, default=0, dest="index", metavar="N", help="the box's frame (0)")
     for add in (track, detect):
         add("--video", type=Path, help="also write an annotated .mp4 or .webm")
-    track("--tracker", metavar="NAME", help="mosse, kcf, comp-lop, ... (default: the best)")
+    track("--tracker", metavar="NAME", help="mosse, kcf, comp-lop or recovering (the default)")
     detect("--template", type=Path, metavar="IMAGE", help="a crop of the target")
     detect(
         "--scales", **_numbers("LOW,HIGH"), help="target sizes, relative to the template (0.5,1)"

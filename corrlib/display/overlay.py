@@ -62,7 +62,7 @@ def annotate(
     image = Image.fromarray(to_rgb(frame))
     image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
     pen, line = ImageDraw.Draw(image), max(2, min(image.size) // 240)
-    size = 6 * line + 1
+    size = 7 * line + 1
 
     def write(x: float, y: float, words: str, colour: str) -> None:
         corner = max(x, 0) + line, min(max(y, 0), image.height - size - line)

@@ -27,10 +27,12 @@ class Player:
     alt: str
 
     def _repr_html_(self) -> str:
-        video, alt = base64.b64encode(self.video).decode(), html.escape(self.alt)
+        Image.open(BytesIO(self.still)).save(jpeg := BytesIO(), "JPEG", quality=85)
+        video, poster = (base64.b64encode(data).decode() for data in (self.video, jpeg.getvalue()))
         return (
-            f'<video class="corrlib-video" controls loop muted playsinline aria-label="{alt}" '
-            f'style="max-width:100%" src="data:video/mp4;base64,{video}"></video>'
+            '<video class="corrlib-video" controls loop muted playsinline style="max-width:100%" '
+            f'aria-label="{html.escape(self.alt)}" poster="data:image/jpeg;base64,{poster}" '
+            f'src="data:video/mp4;base64,{video}"></video>'
         )
 
     def _repr_png_(self) -> bytes:

@@ -33,16 +33,20 @@ def start(*arguments, **options):
     return subprocess.Popen([sys.executable, "-m", "corrlib", *map(str, arguments)], **options)
 
 
-@posix
+def print_after(expression, *arguments):
+    """Run a command in a new process, and return what it then prints for an expression."""
+    code = f"import sys, corrlib.cli; assert corrlib.cli.main() == 0; print({expression})"
+    return subprocess.check_output([sys.executable, "-c", code, *arguments], text=True).split()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_memory_is_flat_at_ten_times_the_length(clips, tmp_path, command):
     def peak(length):
-        outputs = ["--out", tmp_path / "a.csv", "--video", tmp_path / "a.mp4"]
-        process = start(*COMMANDS[command], clips / f"{length}.mp4", *outputs)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        assert status == 0
-        return usage.ru_maxrss
+        # Not ru_maxrss, in which a child inherits the peak of this test process.
+        files = clips / f"{length}.mp4", "--out", tmp_path / "a.csv", "--video", tmp_path / "a.mp4"
+        status = print_after("open('/proc/self/status').read()", *COMMANDS[command], *files)
+        return int(status[status.index("VmHWM:") + 1])
 
     # Compile first: the compiler's own memory would hide any growth.
     main([*COMMANDS[command], str(clips / "200.mp4"), "--out", str(tmp_path / "a.csv")])
@@ -80,8 +84,7 @@ def test_a_terminal_shows_progress(clips, tmp_path):
 
 
 def test_tracking_loads_no_plotting_library(clips, tmp_path):
-    code = "import sys, corrlib.cli; corrlib.cli.main(); print(*sys.modules)"
     arguments = *COMMANDS["track"], clips / "200.mp4", "--out", tmp_path / "a.csv"
-    loaded = subprocess.check_output([sys.executable, "-c", code, *arguments], text=True).split()
+    loaded = print_after("*sys.modules", *arguments)
     assert "av" in loaded
     assert not {"matplotlib", "skimage", "scipy.signal", "joblib", "pooch"} & set(loaded)

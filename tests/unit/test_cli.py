@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 import corrlib
@@ -69,6 +70,12 @@ def test_track_takes_its_box_from_the_truth_and_can_start_late():
     boxes = read_boxes("a.csv")
     assert np.isnan(boxes[:3]).all()
     np.testing.assert_allclose(boxes[3:], TRUTH[3:], atol=1)
+
+
+def test_a_16_bit_stack_with_an_offset_gives_the_same_track(frames):
+    tifffile.imwrite("deep.tif", 30_000 + 3 * frames.astype(np.uint16))
+    assert run(f"{TRACK} clip --out a.csv") == run(f"{TRACK} deep.tif --out b.csv") == 0
+    np.testing.assert_allclose(read_boxes("a.csv"), read_boxes("b.csv"), atol=0.01)
 
 
 def test_a_box_may_start_left_of_the_frame():
