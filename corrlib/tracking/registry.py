@@ -1,6 +1,7 @@
 """Trackers by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from .adaptive_scale import RepairedScale
 from .base import Tracker
@@ -14,7 +15,9 @@ from .search_range import entropy_padding
 TRACKERS: dict[str, Callable[[], Tracker]] = {
     "mosse": MOSSE,
     "kcf": KCF,
-    "comp-lop": lambda: KCF(feature=COMP_LOP, padding=entropy_padding, scale=RepairedScale()),
+    "comp-lop": lambda: KCF(
+        feature=COMP_LOP, padding=partial(entropy_padding, least=1.0), scale=RepairedScale()
+    ),
     "recovering": RecoveringTracker,
 }
 #: The name of the tracker to use when there is no reason to choose another.

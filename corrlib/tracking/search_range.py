@@ -42,11 +42,20 @@ def entropy_ratios(frame: Any, box: Any) -> np.ndarray:
     return target / np.maximum(windows, 1e-12)
 
 
-def entropy_padding(frame: Any, box: Any) -> float:
+def entropy_padding(frame: Any, box: Any, *, least: float = 0.0) -> float:
     """Choose the padding whose `entropy_ratios` value is nearest the mean of them all.
 
     Pass this function as a `KCF`'s ``padding``. The slides call their number a size; we read it
     as KCF's padding. For a flat target it is KCF's usual 1.5. See chapter 11.
+
+    Parameters
+    ----------
+    frame : array_like or PIL image
+    box : (x, y, w, h)
+    least : float
+        A floor on the answer, which the slides do not have. The ``"comp-lop"`` tracker uses 1:
+        below that the Hann taper takes more than half of the weight from the target's own edge.
     """
     ratios = entropy_ratios(frame, box)
-    return float(PADDINGS[np.abs(ratios - ratios.mean()).argmin()]) if ratios.any() else 1.5
+    padding = PADDINGS[np.abs(ratios - ratios.mean()).argmin()] if ratios.any() else 1.5
+    return max(float(padding), least)

@@ -69,6 +69,7 @@ def test_entropy_rule_equals_the_slides_loop():
     best = abs(ratios - ratios.mean()).argmin()
     assert entropy_padding(image, (190, 100, 50, 60)) == pytest.approx(3 - 0.2 * best)
     assert len(PADDINGS) == 15
+    assert entropy_padding(image, (190, 100, 50, 60), least=3.5) == 3.5
 
 
 def test_entropy_rule_falls_back_on_a_flat_target():
