@@ -1,5 +1,6 @@
 """Turn the chapters into a site, slides, notebooks and a PDF."""
 
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,7 @@ SITE = BUILD / "html"
 CONFIG = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
 
 
+@cache
 def parts() -> dict[str, list[str]]:
     """The table of contents: each part's caption, with the names of its pages."""
     toc = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))

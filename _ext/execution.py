@@ -14,7 +14,7 @@ from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
@@ -47,6 +47,10 @@ def run(notebook: NotebookNode, **variables: str) -> None:
     )
     with TemporaryDirectory() as folder:
         client.execute(cwd=folder, env=os.environ | ONE_THREAD | variables)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise RuntimeError(f"this cell wrote to stderr:\n{cell.source}\n\n{output.text}")
 
 
 def fill_cache(folder: Path) -> dict[str, Exception]:
@@ -78,7 +82,7 @@ def fill_cache(folder: Path) -> dict[str, Exception]:
             name = jobs[job]
             try:
                 job.result()
-            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            except (CellExecutionError, CellTimeoutError, RuntimeError) as error:
                 failures[name] = error
             else:
                 bundle = CacheBundleIn(stale[name], str(source(name)))

@@ -4,11 +4,11 @@ import re
 import textwrap
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pybtex.backends.plaintext import Backend
 from pybtex.database import parse_file
 from pybtex.style.formatting.plain import Style
 
@@ -33,8 +33,9 @@ LABELS = {
 
 
 @cache
-def bibliography() -> Any:
-    return parse_file(ROOT / "chapters" / "references.bib").entries
+def bibliography() -> dict[str, str]:
+    works = Style().format_bibliography(parse_file(ROOT / "chapters" / "references.bib"))
+    return {work.key: work.text.render(Backend()) for work in works}
 
 
 class Translator:
@@ -86,10 +87,8 @@ class Translator:
         return f"[{words}]({page}.ipynb)" if page in chapters().values() else words
 
     def references(self) -> str:
-        entries = (Style().format_entry(key, bibliography()[key]) for key in self.cited)
-        return "## References\n\n" + "\n".join(
-            f"{number}. {entry.text.render_as('text')}" for number, entry in enumerate(entries, 1)
-        )
+        works = (f"{number}. {bibliography()[key]}" for key, number in self.cited.items())
+        return "## References\n\n" + "\n".join(works)
 
 
 def convert(name: str, *, solutions: bool) -> nbformat.NotebookNode:

@@ -1,10 +1,11 @@
 """The site: its strict build, and the Sphinx extension behind it."""
 
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+from jupyter_book.cli.main import main as jupyter_book
 
 from . import BUILD, ROOT, SITE, chapters, execution, notebooks, reference
 
@@ -14,10 +15,8 @@ def build() -> Path:
     # Sphinx forgets a warning once it has stored the page, so only executed cells are reused.
     for folder in (SITE, BUILD / ".doctrees", BUILD / "jupyter_execute"):
         shutil.rmtree(folder, ignore_errors=True)
-    jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     strict = ["--warningiserror", "--nitpick", "--keep-going"]
-    if subprocess.run([*jupyter_book, "build", ROOT, *strict, "--quiet"]).returncode:
-        sys.exit("The book did not build: see the messages above.")
+    jupyter_book(["build", str(ROOT), *strict, "--quiet"], standalone_mode=False)
     return SITE / "index.html"
 
 
