@@ -39,7 +39,7 @@ def detection_scene(
     size: int = 128,
     snr_db: float = -15,
     steps: str = "gaussian",
-    step: float = 3.0,
+    step: float = 2.5,
     scales: tuple[float, float] = (0.5, 1.0),
     approach: bool = False,
     target: np.ndarray | None = None,
