@@ -17,7 +17,7 @@ def public(package: str) -> dict[str, Any]:
     """A subpackage's public objects, each under the shortest name that reaches it."""
     module = getattr(corrlib, package)
     found = {name: (module.__name__, getattr(module, name)) for name in module.__all__}
-    for name in corrlib.__all__:
+    for name in dir(corrlib):
         if getattr(getattr(corrlib, name), "__module__", "").startswith(module.__name__):
             found[name] = "corrlib", getattr(corrlib, name)
     return {

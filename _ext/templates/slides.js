@@ -6,6 +6,7 @@ window.MathJax = {
       width: 1280,
       height: 720,
       margin: 0.02,
+      autoPlayMedia: true,
       center: false,
       controls: false,
       display: "flex",
