@@ -116,7 +116,7 @@ def main() -> None:
         clips = product(find_sequences(folder), (False, True))
         record("detector_thermal", thermal_rows, clips, jobs)
     record("detector_stages", stage_rows, product(SCENES), jobs)
-    record("detector_snr", snr_rows, product(range(-23, -16)), jobs)
+    record("detector_snr", snr_rows, product(range(-24, -17)), jobs)
 
 
 if __name__ == "__main__":
