@@ -14,8 +14,12 @@ def prepare(folder: Path) -> list[str]:
         for name in chapters().values():
             if not (folder / readers / f"{name}.ipynb").exists():  # it may hold a reader's work
                 notebooks.write(name, folder / readers, solutions=solutions)
-    first = f"--LabApp.default_url=/lab/tree/student/{chapters()[1]}.ipynb"
-    return [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}", first]
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/student/{chapters()[1]}.ipynb",
+        "--allow-root",  # for containers; the server still takes only local visitors with its token
+    ]
+    return [sys.executable, "-m", "jupyterlab", *options]
 
 
 def build() -> Path:

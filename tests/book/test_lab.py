@@ -45,7 +45,6 @@ def jupyterlab(chromium, folder, tmp_path_factory):
     command = [
         *lab.prepare(folder),
         "--no-browser",
-        "--allow-root",
         "--ip=127.0.0.1",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",  # the default one calls another host
