@@ -7,6 +7,8 @@ pixels, but its formula is lost. This is our design to that description, not the
 import numpy as np
 from numba import njit
 
+from .stacks import as_stack
+
 SOFTNESS = 1.0  # An edge counts as certain once it is well above this many times the mean edge.
 FLAT = 1e-4  # Differences below this, on a brightness scale of 0 to 1, are rounding.
 _compiled = njit(cache=True, fastmath=True, error_model="numpy")
@@ -42,18 +44,12 @@ def comp_lop(patch: np.ndarray, *, harmonics: int = 4, cell: int = 4) -> np.ndar
     >>> features.shape, round(float(np.angle(features[0, 2, 2], deg=True)))
     ((4, 4, 4), 90)
     """
-    patch = np.ascontiguousarray(patch, np.float32)
-    if not 2 <= patch.ndim <= 4 or min(cell, harmonics) < 1 or min(patch.shape[-2:]) < max(cell, 2):
-        raise ValueError(
-            f"comp_lop needs a harmonic and a (channels, rows, cols) patch of at least one cell, "
-            f"not shape {patch.shape}. Put colour first with numpy.moveaxis(image, -1, 0)."
-        )
-    stack = patch.reshape((1,) * (4 - patch.ndim) + patch.shape)
+    stack = as_stack(patch, cell)
     rows, cols = stack.shape[2] // cell, stack.shape[3] // cell
     features = np.empty((len(stack), harmonics, rows, cols), np.complex64)
     for image, out in zip(stack, features, strict=True):
         _pool_powers(*_orientation(image), cell, out)
-    return features if patch.ndim == 4 else features[0]
+    return features if np.ndim(patch) == 4 else features[0]
 
 
 @_compiled
