@@ -84,8 +84,8 @@ def test_instructor_notebook_runs_and_its_explorers_are_live(run_all, chapter):
     assert tab.locator(".jp-OutputArea-output", has_text="Correct.").count() >= checks > 0
 
     # After the whole notebook has run, to catch a later cell that breaks an earlier explorer.
-    explorers = tab.locator(".widget-vbox")
-    expect(explorers.first).to_be_attached(timeout=60_000)
+    explorers = tab.locator(".widget-vbox:has(.widget-slider)")
+    expect(explorers.nth(1)).to_be_attached(timeout=60_000)
     for explorer in explorers.all():
         picture, handle = explorer.locator("img"), explorer.locator(".noUi-handle").first
         before = picture.get_attribute("src")
