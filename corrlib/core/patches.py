@@ -62,8 +62,10 @@ def resample(
     if not (frame.flags.c_contiguous and frame.dtype in _COMPILED_DTYPES):
         top, left = rows.min(), cols.min()
         dtype = frame.dtype if frame.dtype in _COMPILED_DTYPES else np.float64
-        frame = np.ascontiguousarray(frame[top : rows.max() + 1, left : cols.max() + 1], dtype)
-        rows, cols = rows - top, cols - left
+        crop = frame[top : rows.max() + 1, left : cols.max() + 1]
+        if crop.ndim == 3 and not crop[0].flags.c_contiguous:  # RGBA, or BGR reversed:
+            crop = np.dstack(list(np.moveaxis(crop, 2, 0)))  # far faster a channel at a time.
+        frame, rows, cols = np.ascontiguousarray(crop, dtype), rows - top, cols - left
     lines = frame.reshape(len(frame), -1)
     lines.flags.writeable = False  # Read-only and writable frames then share compiled code.
     patches = np.empty((len(factors), lines.shape[1] // frame.shape[1], *shape), np.float32)

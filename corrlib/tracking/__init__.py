@@ -1,6 +1,7 @@
 """Trackers, and the features, kernels, search ranges and scale rules that they are made of."""
 
 from .adaptive_scale import PeakRatioScale, RepairedScale
+from .appearance import Appearance, Sighting
 from .base import Picture, ScaleRule, Tracker, TrackResult
 from .colour import colour_bins, colour_histograms, colour_probability
 from .cropped_filter import refine_filter
@@ -26,6 +27,7 @@ __all__ = [
     "PADDINGS",
     "RAW",
     "TRACKERS",
+    "Appearance",
     "Feature",
     "PeakRatioScale",
     "Picture",
@@ -34,6 +36,7 @@ __all__ = [
     "ScaleFilter",
     "ScaleRule",
     "Search",
+    "Sighting",
     "TrackResult",
     "Tracker",
     "colour_bins",

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import fft
 
 from ..core.boxes import Box
+from ..core.psr import psr
 from ..core.windows import hann
 from .base import Picture
 from .colour import colour_bins, colour_histograms, colour_probability
@@ -17,12 +18,15 @@ CELLS = 36  # The window's side in HOG cells, whatever its size in pixels.
 CELL = 4
 PADDING = 3.0  # The window exceeds the box by this many times sqrt(w h) ...
 SMALL = 16.0  # ... counted as at least this many pixels: small targets move far for their size.
+LEAST_CELLS = 5  # A thinner target has too little detail, and is learned with its surroundings.
 SIGMA = 0.55  # The label's width in cells.
-RATE, COLOUR_RATE = 0.2, 0.04  # The weight of a new frame in the sample and in the histograms.
-STIFFNESS = 10.0
-FIRST = 3.0
-COLOUR_WEIGHT = 0.3
-GREY_WEIGHT = 0.15
+RATE, COLOUR_RATE = 0.35, 0.08  # The weight of a new frame in the sample and in the histograms.
+STIFFNESS = 5.0
+FIRST_STEPS, FIRST_STIFFNESS = 10, 3.0  # The first frame is all there is, so it is fitted harder.
+GREY_WEIGHT, HUE_WEIGHT = 3.0, 5.0  # Of a cell's mean tone, as channels beside HOG's.
+# The histograms' response beside the filter's first peak. Shades of grey tell less than colours.
+COLOUR_WEIGHT, SHADE_WEIGHT = 0.9, 0.35
+STILL = 0.08  # Cells. A smaller shift is within the peak's own bias, and counts as none.
 
 _TAPER = hann((CELLS + 2, CELLS + 2))[1:-1, 1:-1]
 _GAIN = float(1 / np.linalg.norm(_TAPER))  # Gives a sample about unit energy at each frequency.
@@ -30,7 +34,7 @@ _LABEL = fft.rfft2(gaussian_label((CELLS, CELLS), SIGMA))
 
 
 class Sighting(NamedTuple):
-    """The best match in one window, and what is needed to learn from it."""
+    """The best match in one window, and what is needed to learn from it. See chapter 13."""
 
     box: Box
     peak: float
@@ -39,6 +43,11 @@ class Sighting(NamedTuple):
     shift: tuple[float, float]  # Down and right, in cells.
     spectra: np.ndarray
     bins: np.ndarray
+
+    @property
+    def psr(self) -> float:
+        """How far the peak stands out from the ring around it, whatever its height."""
+        return psr(fft.fftshift(self.response), window=41, hole=9)
 
 
 class Appearance:
@@ -59,27 +68,30 @@ class Appearance:
         margin = PADDING * max(np.sqrt(box.w * box.h), SMALL)
         self._reach = 1 + margin / box.w, 1 + margin / box.h  # The window, in box sizes.
         self._cells = width, height = CELLS / self._reach[0], CELLS / self._reach[1]
-        inside = np.outer(_middle(max(height, 2)), _middle(max(width, 2)))
+        inside = np.outer(_middle(max(height, LEAST_CELLS)), _middle(max(width, LEAST_CELLS)))
         self._mask = inside if crop else np.ones_like(inside)
-        weight = colour * (COLOUR_WEIGHT if picture.colour else GREY_WEIGHT)
-        self._box_mean = fft.rfft2(weight * inside / inside.sum()).conj()
         _, self.sample, bins = self._describe(picture, box, _TAPER)
         self.histograms = self._histograms(bins, 0, 0)
         self.filter = np.zeros_like(self.sample)
-        for _ in range(10):
-            self.filter = refine_filter(self.filter, self.sample, _LABEL, self._mask, FIRST)
+        for _ in range(FIRST_STEPS):
+            self.filter = refine_filter(
+                self.filter, self.sample, _LABEL, self._mask, FIRST_STIFFNESS
+            )
+        peak = _interpolate((self.filter.conj() * self.sample).sum(axis=0))[0, 0]
+        weight = colour * peak * (COLOUR_WEIGHT if picture.colour else SHADE_WEIGHT)
+        self._box_mean = fft.rfft2(weight * inside / inside.sum()).conj()
 
     def look(self, picture: Picture, box: Box, *, taper: bool = True) -> Sighting:
         """Find the best match around `box`. The taper favours matches near its centre."""
         window, spectra, bins = self._describe(picture, box, _TAPER if taper else 1.0)
         colours = fft.rfft2(_pool(colour_probability(bins, self.histograms)))
         spectrum = (self.filter.conj() * spectra).sum(axis=0) + self._box_mean * colours
-        spectrum[0, 0] = 0  # Heights then count from the response's mean.
-        response = _interpolate(spectrum)
-        down, right, peak = displacement(response)
-        down, right, (x, y) = down / 2, right / 2, box.centre
-        found = Box.around(x + right * window.w / CELLS, y + down * window.h / CELLS, box.w, box.h)
-        return Sighting(found, peak, window, response, (down, right), spectra, bins)
+        return _sighting(spectrum, box, window, spectra, bins)
+
+    def by_shape(self, seen: Sighting) -> Sighting:
+        """Read a sighting's window again with the filter alone, which light cannot mislead."""
+        spectrum = (self.filter.conj() * seen.spectra).sum(axis=0)
+        return _sighting(spectrum, seen.box, seen.window, seen.spectra, seen.bins)
 
     def learn(self, seen: Sighting) -> None:
         """Blend a sighting into the model, and take one step towards the filter that fits it."""
@@ -99,7 +111,8 @@ class Appearance:
         tones = _pool(half)  # HOG cannot tell a bright cell from a dark one, or red from green.
         tones -= tones.mean(axis=(1, 2), keepdims=True)
         grey = tones.mean(axis=0, keepdims=True)
-        features = np.concatenate([hog(patch, cell=CELL), 3 * grey, 5 * (tones - grey)])
+        hues = [HUE_WEIGHT * (tones - grey)] if picture.colour else []
+        features = np.concatenate([hog(patch, cell=CELL), GREY_WEIGHT * grey, *hues])
         features *= _GAIN * taper
         return window, fft.rfft2(features), colour_bins(half)
 
@@ -107,6 +120,20 @@ class Appearance:
         width, height = self._cells
         centre = CELLS + 2 * right, CELLS + 2 * down
         return colour_histograms(bins, centre, (2 * width, 2 * height))
+
+
+def _sighting(
+    spectrum: np.ndarray, box: Box, window: Box, spectra: np.ndarray, bins: np.ndarray
+) -> Sighting:
+    """Move `box` to the peak of the response whose spectrum is given."""
+    spectrum[0, 0] = 0  # Heights then count from the response's mean.
+    response = _interpolate(spectrum)
+    down, right, peak = displacement(response)
+    down, right, (x, y) = down / 2, right / 2, window.centre
+    if np.hypot(down, right) < STILL:
+        down = right = 0.0
+    found = Box.around(x + right * window.w / CELLS, y + down * window.h / CELLS, box.w, box.h)
+    return Sighting(found, peak, window, response, (down, right), spectra, bins)
 
 
 def _middle(length: float) -> np.ndarray:

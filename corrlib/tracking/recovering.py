@@ -1,10 +1,10 @@
 """The default tracker: it doubts a weak match, and searches for a target that it has lost."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.boxes import Box
-from .appearance import Appearance, Sighting
+from .appearance import Appearance
 from .base import Picture, ScaleRule, Tracker, TrackResult
 from .scale_search import ScaleFilter
 from .search import Search
@@ -12,11 +12,11 @@ from .search import Search
 # Levels of confidence, which is the response's peak as a share of its usual height.
 SURE = 0.9  # Above this, the model is worth keeping a snapshot of.
 DOUBT = 0.55  # Below this, the snapshot starts a search.
-LOST = 0.28  # Below this, learning stops ...
-BACK = 0.45  # ... until confidence is back above this.
+LOST, FALL = 0.35, 0.5  # Below this, or this share of the last frame's, learning stops ...
+BACK = 0.5  # ... until confidence is back above this.
+DISTINCT = 7.0  # A weak peak with a higher PSR than this is still the target.
 PATIENCE = 60  # After this many frames in doubt but not lost, the new look is accepted.
-EVERY = 3
-SOFT = 1
+FAINT = 0.01  # The least usual peak: a blank first frame has none.
 
 
 @dataclass
@@ -30,9 +30,7 @@ class _Memory:
     frames: int = 1
 
     def snapshot(self) -> "_Memory":
-        return _Memory(
-            copy(self.appearance), copy(self.scale), self.box, self.usual_peak, self.frames
-        )
+        return replace(self, appearance=copy(self.appearance), scale=copy(self.scale))
 
 
 class RecoveringTracker(Tracker):
@@ -40,9 +38,9 @@ class RecoveringTracker(Tracker):
 
     A weak match may mean that the target has changed or that it is hidden. The tracker backs
     both: its model goes on following and learning, while a snapshot from the last sure frame
-    searches the frame, and takes over if it finds the target. After a very weak match the
-    target is `lost` and nothing is learned. Confidence is about 1 when all is well.
-    See chapter 13.
+    searches the frame, and takes over if it finds the target. If the match is very weak and
+    its PSR is low too, the target is `lost` and nothing is learned. Confidence is about 1 when
+    all is well. See chapter 13.
 
     Parameters
     ----------
@@ -65,14 +63,14 @@ class RecoveringTracker(Tracker):
     Examples
     --------
     >>> import numpy as np
-    >>> frame = np.random.default_rng(0).random((120, 160))
+    >>> frame = np.random.default_rng(0).random((30, 40)).repeat(4, 0).repeat(4, 1)
     >>> tracker = RecoveringTracker()
     >>> tracker.init(frame, (60, 40, 32, 32))
     >>> tracker.update(np.zeros_like(frame)).lost
     True
-    >>> result = tracker.update(np.roll(frame, 30, axis=1))
+    >>> result = tracker.update(np.roll(frame, 32, axis=1))
     >>> round(result.box.x), result.lost
-    (90, False)
+    (92, False)
     """
 
     def __init__(
@@ -82,25 +80,30 @@ class RecoveringTracker(Tracker):
 
     def _start(self, picture: Picture, box: Box) -> None:
         appearance = Appearance(picture, box, crop=self.crop, colour=self.colour)
-        scale = ScaleFilter() if self.scale else None
+        scale = ScaleFilter(rate=0.05) if self.scale else None
         if scale:
             scale.init(picture, box)
         self.seen = appearance.look(picture, box)
         # No later frame will match as well as the one that was learned.
-        self._memory = _Memory(appearance, scale, box, max(0.8 * self.seen.peak, 0.01))
+        self._memory = _Memory(appearance, scale, box, max(0.8 * self.seen.peak, FAINT))
         self._trusted = self._memory.snapshot()
         self.search: Search | None = None
         self._lost, self._doubted = False, 0
 
     def _step(self, picture: Picture) -> TrackResult:
+        before = min(self._confidence, 1)
         self.seen = self._memory.appearance.look(picture, self.box)
-        self._lost = self._confidence < (BACK if self._lost else LOST)
+        self._lost = self._confidence < (BACK if self._lost else max(LOST, FALL * before))
+        if self._confidence < DOUBT:
+            shape = self._memory.appearance.by_shape(self.seen)
+            if shape.psr > DISTINCT:  # Low but sharp: the light has changed, not the target.
+                self.seen, self._lost = shape, False
         if self.recover and (self.search or self._confidence < DOUBT):
             self._search(picture)
         confidence = self._confidence
         if self._lost and self.recover:
             return TrackResult(self.box, confidence, True)
-        self._learn(picture, self.seen, confidence)
+        self._learn(picture)
         if confidence > SURE and not self.search:
             self._trusted = self._memory.snapshot()
         return TrackResult(self._memory.box, confidence, self._lost)
@@ -113,10 +116,9 @@ class RecoveringTracker(Tracker):
         """Let the snapshot look in one more window, and take over if it finds the target."""
         trusted = self._trusted
         if not self.search:
-            place = self.seen.window.w / 16, self.seen.window.h / 16
-            self.search, self._doubted = Search(picture.shape, self.box, place), 0
+            self.search, self._doubted = Search(picture.shape, self.seen.window), 0
         self._doubted += not self._lost
-        if self._lost or self._doubted % EVERY == 1:  # While still following, look less often.
+        if self._lost or self._doubted % 3 == 1:  # While still following, look less often.
             size = trusted.box.w, trusted.box.h
             guess = Box.around(*self.search.predict(), *size)
             wide = trusted.appearance.look(picture, guess, taper=False)
@@ -126,12 +128,18 @@ class RecoveringTracker(Tracker):
         if self._doubted > PATIENCE:
             self.search = None
 
-    def _learn(self, picture: Picture, seen: Sighting, confidence: float) -> None:
-        memory = self._memory
-        memory.appearance.learn(seen)
-        growth = memory.scale.update(picture, seen.box, seen.peak) if memory.scale else 1.0
-        memory.box = picture.rescaled(seen.box, growth ** (min(confidence, 1) ** SOFT))
-        # A plain mean at first. Later it falls slowly, or a slow occlusion would pass as usual.
+    def _learn(self, picture: Picture) -> None:
+        """Take the sighting as true. Size and appearance change slowly, so they take turns."""
+        memory, seen, confidence = self._memory, self.seen, self._confidence
+        memory.box = seen.box
         memory.frames += 1
+        if memory.scale and memory.frames % 2 == 0:
+            growth = memory.scale.update(picture, seen.box, seen.peak)
+            memory.box = picture.rescaled(seen.box, growth)
+        if seen.shift == (0, 0) and confidence > SURE:
+            return  # Nothing is new, and learning it would absorb a very slow movement.
+        if memory.frames % 2 == 1:
+            memory.appearance.learn(seen)
+        # A plain mean at first. Later it falls slowly, or a slow occlusion would pass as usual.
         rate = max(1 / memory.frames, 0.05 if confidence > 1 else 0.02)
-        memory.usual_peak = max(memory.usual_peak + rate * (seen.peak - memory.usual_peak), 0.01)
+        memory.usual_peak = max(memory.usual_peak + rate * (seen.peak - memory.usual_peak), FAINT)

@@ -6,12 +6,16 @@ from .. import recursion
 from ..core.boxes import Box
 from ..core.peaks import argmax
 
-GRID = 96  # The belief has at most this many places along a side, whatever the frame's size.
+PLACES = 16  # The belief has this many places across a window ...
+GRID = 96  # ... but at most this many across the frame, however large that is.
 SPREAD = 2.0  # The standard deviation of the target's step between looks, in places.
+JUMP = 0.02  # The chance that the target turns up anywhere, as after a cut.
 MISS = 0.3  # The chance that the target is in a window and does not show.
-EVEN = 0.5  # A match this good, as a share of the usual peak, is as likely target as clutter.
-SLOPE = 30.0  # How fast the log likelihood ratio rises with the match.
+# Clutter has heavier tails than a Gaussian, so its measured spread is widened, and has a floor.
+WIDEN, LEAST_CLUTTER = 1.8, 0.15
 USABLE = 0.36  # Beyond this share of a window from its centre, the filter wraps around.
+
+_STEP = recursion.gaussian_transition(SPREAD)
 
 
 class Search:
@@ -23,10 +27,8 @@ class Search:
     Parameters
     ----------
     frame_shape : (rows, cols)
-    box : Box
-        Where the target was last seen.
-    place : (width, height)
-        The size in pixels of one place of the belief, which is raised if the frame is large.
+    window : Box
+        A search window, centred where the target was last seen.
 
     Attributes
     ----------
@@ -34,25 +36,31 @@ class Search:
         The probability of each place.
     """
 
-    def __init__(self, frame_shape: tuple[int, int], box: Box, place: tuple[float, float]) -> None:
-        extent = np.array(frame_shape)
-        shape = np.clip(np.ceil(extent / place[::-1]), 1, GRID).astype(int)
+    def __init__(self, frame_shape: tuple[int, int], window: Box) -> None:
+        extent, sides = np.array(frame_shape), np.array([window.h, window.w])
+        shape = np.clip(np.ceil(PLACES * extent / sides), 1, GRID).astype(int)
         self._place = extent / shape
+        reach = np.minimum(USABLE * sides // self._place, shape).astype(int)
+        self._view = np.ones(2 * reach + 1)  # The places that one look covers.
         self.belief = np.zeros(shape)
-        self.belief[self._places(*box.centre)] = 1
+        self.belief[self._places(*window.centre)] = 1
+        # Belief leaks over the border. Unless that is made up, the search never goes there.
+        self._kept = recursion.predict(np.ones(shape), _STEP)
 
     def predict(self) -> tuple[float, float]:
-        """Let the target take a step, and return the likeliest ``(x, y)``."""
-        self.belief = recursion.predict(self.belief, recursion.gaussian_transition(SPREAD))
-        y, x = np.add(argmax(self.belief), 0.5) * self._place
+        """Let the target take a step, and return the centre of the window that holds most belief."""
+        stepped = recursion.predict(self.belief, _STEP) / self._kept
+        self.belief = (1 - JUMP) * stepped / stepped.sum() + JUMP / stepped.size
+        y, x = np.add(argmax(recursion.predict(self.belief, self._view)), 0.5) * self._place
         return x, y
 
     def update(self, window: Box, match: np.ndarray) -> tuple[float, float] | None:
         """Weigh one window's evidence, and return the target's ``(x, y)`` if it is now found.
 
         `match` is the response over the window as a share of the target's usual peak, with the
-        window's centre at index (0, 0). The likelihood ratio is ``MISS + exp(SLOPE (match -
-        EVEN))`` in the window and 1 outside it.
+        window's centre at index (0, 0). The target gives about 1 and clutter gives 0, each give
+        or take ``s``, so the likelihood ratio is ``MISS + exp((match - 1/2) / s^2)`` in the
+        window, and 1 outside it.
         """
         steps = np.arange(-int(USABLE * len(match)), int(USABLE * len(match)) + 1)
         (x, y), offsets = window.centre, steps / len(match)
@@ -60,10 +68,11 @@ class Search:
         xs, ys = x + offsets * window.w, y + offsets * window.h
         best = np.full(self.belief.shape, -np.inf)
         np.maximum.at(best, self._places(xs[None, :], ys[:, None]), match)
-        ratio = MISS + np.exp(SLOPE * (np.minimum(best, 2) - EVEN))
+        clutter = max(WIDEN * match.std(), LEAST_CLUTTER)
+        ratio = MISS + np.exp((np.minimum(best, 2) - 0.5) / clutter**2)
         self.belief = recursion.update(self.belief, np.where(best > -np.inf, ratio, 1))
         row, col = argmax(match)
-        found = match[row, col] > EVEN and self.belief[self._places(xs[col], ys[row])] > 0.5
+        found = match[row, col] > 0.5 and self.belief[self._places(xs[col], ys[row])] > 0.5
         return (xs[col], ys[row]) if found else None
 
     def _places(self, x: np.ndarray | float, y: np.ndarray | float) -> tuple[np.ndarray, ...]:

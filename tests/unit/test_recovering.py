@@ -1,0 +1,137 @@
+"""The default tracker and its parts. The input rules are in test_tracker_inputs.py."""
+
+import numpy as np
+import pytest
+from scipy import fft
+from skimage import data
+
+from corrlib.core import Box
+from corrlib.core.patches import resample
+from corrlib.evaluation import overlap, run_tracker
+from corrlib.scenes import tracking_scene
+from corrlib.tracking import (
+    Picture,
+    RecoveringTracker,
+    ScaleFilter,
+    Search,
+    colour_bins,
+    colour_histograms,
+    colour_probability,
+    refine_filter,
+)
+
+PHOTO = data.astronaut()
+BOX = Box(58, 55, 44, 50)
+
+
+def view(zoom=1.0, right=0.0):
+    """A 160 px view of the face, enlarged about the middle of BOX and then moved."""
+    patch = resample(PHOTO, (225 - 2 * right, 125), (320 / zoom, 320 / zoom), (160, 160))
+    return np.moveaxis(patch, 0, -1)
+
+
+def follow(frames, box=BOX):
+    tracker = RecoveringTracker()
+    tracker.init(frames[0], box)
+    return [tracker.update(frame) for frame in frames[1:]]
+
+
+def test_a_step_solves_its_least_squares_problem_and_then_crops():
+    rng = np.random.default_rng(0)
+    (x, previous), y = rng.normal(size=(2, 2, 6, 5)), rng.normal(size=(6, 5))
+    shifts = np.array([np.roll(x, (-r, -c), (1, 2)).ravel() for r, c in np.ndindex(6, 5)])
+    normal = shifts.T @ shifts + 7 * np.eye(60)
+    expected = np.linalg.solve(normal, shifts.T @ y.ravel() + 7 * previous.ravel())
+    mask = rng.random((6, 5)) < 0.5
+    found = refine_filter(fft.rfft2(previous), fft.rfft2(x), fft.rfft2(y), mask, 7)
+    np.testing.assert_allclose(
+        fft.irfft2(found, (6, 5)), expected.reshape(x.shape) * mask, atol=1e-9
+    )
+
+
+def test_colour_probability_is_bayes_rule():
+    patch = np.zeros((3, 40, 40), np.float32)
+    patch[0, 15:26, 15:26] = 1  # red on black, with green far away
+    patch[1, :3] = 1
+    bins = colour_bins(patch)
+    chance = colour_probability(bins, colour_histograms(bins, (20, 20), (10, 10)))
+    np.testing.assert_allclose(chance, patch[0], atol=1e-3)
+
+
+@pytest.mark.parametrize("zoom", [0.9, 0.97, 1, 1.05, 1.12])
+def test_the_scale_filter_measures_a_zoom(zoom):
+    scale = ScaleFilter()
+    scale.init(Picture.around(view(), BOX), BOX)
+    assert scale.update(Picture.around(view(zoom), BOX), BOX) == pytest.approx(zoom, abs=0.02)
+
+
+def test_a_search_visits_the_whole_frame_and_finds_only_a_good_match():
+    search, seen = Search((240, 320), Box(0, 0, 120, 120)), np.zeros((240, 320), bool)
+    match = np.zeros((72, 72))
+    for _ in range(50):
+        x, y = search.predict()
+        seen[max(int(y) - 43, 0) : int(y) + 43, max(int(x) - 43, 0) : int(x) + 43] = True
+        assert search.update(Box.around(x, y, 120, 120), match) is None
+    assert seen.mean() > 0.95
+    assert search.belief.sum() == pytest.approx(1)
+    for height, expected in [(0.55, None), (0.9, (170, 115))]:
+        match[-3, 6] = height
+        assert search.update(Box.around(160, 120, 120, 120), match) == expected
+
+
+@pytest.mark.parametrize("recover", [True, False])
+def test_thirty_hidden_frames(recover):
+    scene = tracking_scene("occlusion", length=100, seed=1)
+    run = run_tracker(RecoveringTracker(recover=recover), scene)
+    assert (overlap(run.boxes, scene.truth)[-5:] > 0.7).all() == recover
+    if recover:
+        assert run.lost[scene.visible == 0].mean() > 0.9
+        assert not run.lost[:25].any()
+
+
+def test_nothing_is_learned_while_the_target_is_covered():
+    covered = view()
+    covered[40:120, 40:120] = data.coffee()[100:180, 200:280]
+    brief, long = (follow([view()] * 3 + [covered] * n + [view(right=3)]) for n in (1, 40))
+    assert all(result.lost for result in long[2:-1])
+    assert not long[-1].lost
+    np.testing.assert_allclose(long[-1].box, brief[-1].box, atol=0.5)
+
+
+def test_a_target_that_jumps_out_of_the_window_is_found():
+    frames = np.full((2, 200, 400, 3), 120, np.float32)
+    frames[0, 55:105, 58:102] = frames[1, 120:170, 300:344] = view()[55:105, 58:102]
+    results = follow([frames[0]] * 3 + [frames[1]] * 60)
+    assert results[2].lost
+    np.testing.assert_allclose(results[-1].box, (300, 120, 44, 50), atol=2)
+
+
+def test_lights_going_down_is_no_loss():
+    results = follow([view(right=t) * (1 if t < 5 else 0.2) for t in range(15)])
+    assert not any(result.lost for result in results)
+    np.testing.assert_allclose(results[-1].box.centre, (94, 80), atol=1.5)
+
+
+def test_zoom_in_and_out():
+    zooms = 2 ** np.sin(np.linspace(0, 2 * np.pi, 140))
+    widths = [result.box.w for result in follow([view(zoom) for zoom in zooms])]
+    np.testing.assert_allclose(widths, BOX.w * zooms[1:], rtol=0.1)
+
+
+def test_a_noisy_still_scene_does_not_drift():
+    frames = view() + np.random.default_rng(0).normal(0, 2, (10, 160, 160, 1))
+    np.testing.assert_allclose(follow(list(frames) * 15)[-1].box, BOX, atol=0.5)
+
+
+def test_a_very_slow_movement_is_not_absorbed():
+    last = follow([view(right=0.02 * t) for t in range(151)])[-1]
+    assert last.box.centre[0] == pytest.approx(83, abs=0.7)
+
+
+def test_a_small_hot_spot_on_a_high_level():
+    y, x = np.mgrid[:80, :120] + 0.5
+    noise = np.random.default_rng(0).normal(size=(30, 80, 120))
+    spots = [20 * np.exp(-((x - 20 - 2.5 * t) ** 2 + (y - 40) ** 2) / 4) for t in range(30)]
+    results = follow((1000 + noise + spots).astype(np.uint16), (17, 37, 6, 6))
+    assert not any(result.lost for result in results)
+    np.testing.assert_allclose(results[-1].box.centre, (92.5, 40), atol=1.5)
