@@ -28,9 +28,9 @@ from corrlib.scenes import detection_scene, vehicle
 Row = dict[str, Any]
 Scores = dict[tuple[int, float], tuple[np.ndarray, np.ndarray]]
 
-# The reference scene and SIGMA were chosen on seeds 0 to 11, so no score is reported on those.
+# The reference scene and SIGMA were chosen on seeds 0 to 39, so no score is reported on those.
 TUNING_SEEDS, SEEDS = range(6), range(1000, 1020)
-HEADLINE_SEEDS = range(2000, 2200)  # the headline lies too near 5 % for 20 sequences to settle
+HEADLINE_SEEDS = range(2000, 2200)  # 20 sequences cannot tell 4 % from 7 %
 SIGMA = 4
 BANKS = (1, 2, 5, 10)
 SWEEP = (0.5, 1, 2, 3, 4, 5, 7, 9, 11, 16, 32, 64)
@@ -41,8 +41,8 @@ SCALES = {"varying": (0.5, 1.0), "fixed": (1.0, 1.0)}
 # Departures from the reference scene. Clutter of 0.6 at -9 dB keeps about the same white noise.
 SCENES: dict[str, dict[str, Any]] = {
     "reference": {},
+    "step 3": {"step": 3},
     "step 6": {"step": 6},
-    "step 9": {"step": 9},
     "large": {"target": vehicle(40)},
     "large smooth": {"target": ndimage.gaussian_filter(vehicle(40), 3)},
     "static clutter": {"static_clutter": True},
@@ -97,10 +97,10 @@ def bank_rows(steps: str, scale: str, seed: int) -> list[Row]:
     return [row | {f"bank_{filters}": rates[filters, 0] for filters in BANKS}]
 
 
-def headline_rows(snr_db: float, seed: int) -> list[Row]:
-    """One filter on the reference scene, without the recursion and with it."""
-    rates = synthetic_rates(seed, [1], [SIGMA], snr_db=snr_db)
-    return [{"snr_db": snr_db, "seed": seed, "single": rates[1, 0], "multi": rates[1, SIGMA]}]
+def headline_rows(step: float, seed: int) -> list[Row]:
+    """One filter on the reference scene at some speed, without the recursion and with it."""
+    rates = synthetic_rates(seed, [1], [SIGMA], step=step)
+    return [{"step": step, "seed": seed, "single": rates[1, 0], "multi": rates[1, SIGMA]}]
 
 
 def limit_rows(name: str, snr_db: int) -> list[Row]:
@@ -149,7 +149,7 @@ def main() -> None:
     jobs = parser.parse_args().jobs
     steps = ("gaussian", "exponential", "uniform")
     record("paper_banks", bank_rows, product(steps, SCALES, SEEDS), jobs)
-    record("paper_headline", headline_rows, product((-15, -14.5), HEADLINE_SEEDS), jobs)
+    record("paper_headline", headline_rows, product((2.5, 3), HEADLINE_SEEDS), jobs)
     record("paper_limits", limit_rows, LIMITS, jobs)
     record("paper_approach", approach_rows, product((-15, -12), SEEDS), jobs)
     if folder := footage("thermal"):
