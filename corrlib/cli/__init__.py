@@ -19,6 +19,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, OSError, KeyboardInterrupt) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
         parts = ["interrupted" if interrupted else str(error), *getattr(error, "__notes__", [])]
-        print("corrlib:", " ".join("; ".join(parts).splitlines()), file=sys.stderr)
+        print("corrlib:", *"; ".join(p.rstrip(".") for p in parts).splitlines(), file=sys.stderr)
         return 130 if interrupted else 1
     return 0

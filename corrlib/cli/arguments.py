@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,6 +13,7 @@ THERMAL_URL = (
     "https://raw.githubusercontent.com/DroneDetectionThesis/Drone-detection-dataset/"
     "442d0c6750708cc221636f7a1fd31cbd8cb0aeb8/Data/Video_IR"
 )
+TRACKERS = "mosse, kcf, comp-lop or recovering (the default)"
 EXAMPLES = {
     "demo": ["--out demo"],
     "frame": ["clip.mp4 --out first.png", "clip.mp4 --frame 40 --out picker.html"],
@@ -34,12 +36,12 @@ def _numbers(names: str) -> dict[str, Any]:
     """The settings of an option that takes several numbers, such as X,Y,W,H."""
 
     def read(text: str) -> tuple[float, ...]:
-        cells = re.split(r"[,\s]+", text.strip("()[] "))
-        if len(cells) != len(names.split(",")):
-            raise ValueError
-        return tuple(map(float, cells))
+        with suppress(ValueError):
+            values = tuple(map(float, re.split(r"[,\s]+", text.strip("()[] "))))
+            if len(values) == len(names.split(",")):
+                return values
+        raise argparse.ArgumentTypeError(f"write {names} with commas and no spaces, not {text!r}")
 
-    read.__name__ = names  # argparse's message is "invalid NAME value"
     return {"type": read, "metavar": names}
 
 
@@ -50,19 +52,21 @@ def parse(argv: Sequence[str]) -> dict[str, Any]:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: str, summary: str, out: str, required: bool = True) -> Callable[..., Any]:
+    def command(run: str, summary: str, out: str) -> Callable[..., Any]:
         name = run.split(".")[1]
         examples = "".join(f"\n  corrlib {name} {example}" for example in EXAMPLES[name])
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.epilog, sub.formatter_class = f"examples:{examples}", argparse.RawTextHelpFormatter
         sub.set_defaults(run=run)
-        sub.add_argument("--out", type=Path, help=out, required=required)
+        sub.add_argument("--out", type=Path, help=out, required=name != "fetch")
         return sub.add_argument
 
     command("demo.demo", "run two examples on embedded data", "the folder to fill")
     frame = command("clips.frame", "show a frame, to choose a box", ".png, or .html to drag a box")
-    track = command("clips.track", "follow one target from a box", "CSV of each frame's box")
-    detect = command("clips.detect", "find targets like a template", "CSV of the detections")
+    track = command(
+        "clips.track", "follow a target from a box", "CSV: frame,x,y,w,h,confidence,lost"
+    )
+    detect = command("clips.detect", "find targets like a template", "CSV: frame,x,y,score")
     for add, box in [
         (frame, "a box to draw"),
         (track, "the target (default: the first box of the truth in SOURCE)"),
@@ -73,23 +77,20 @@ def parse(argv: Sequence[str]) -> dict[str, Any]:
         add("--frame", type=int, default=0, dest="index", metavar="N", help="the box's frame (0)")
     for add in (track, detect):
         add("--video", type=Path, help="also write an annotated .mp4 or .webm")
-    track("--tracker", metavar="NAME", help="mosse, kcf, comp-lop or recovering (the default)")
+    track("--tracker", metavar="NAME", help=TRACKERS)
     detect("--template", type=Path, metavar="IMAGE", help="a crop of the target")
-    detect(
-        "--scales", **_numbers("LOW,HIGH"), help="target sizes, relative to the template (0.5,1)"
-    )
+    detect("--scales", **_numbers("LOW,HIGH"), help="sizes, relative to the template (0.5,1)")
     detect("--method", metavar="NAME", help="'paper' for the published pipeline")
     detect("--threshold", type=float, help="the score to exceed (0; for 'paper', 10)")
     detect("--sigma", type=float, help="the target's step per frame, in pixels (default: learnt)")
     detect("--smooth", action="store_true", help="use later frames as well: a backward pass")
 
-    add = command("scoring.evaluate", "score trackers against the truth", "the folder to fill")
-    add("folder", type=Path, metavar="FOLDER", help="a labelled sequence, or a folder of them")
-    add("--tracker", action="append", dest="trackers", metavar="NAME", help="repeat to compare")
+    add = command("scoring.evaluate", "score each --tracker on the truth", "the folder to fill")
+    add("folder", type=Path, metavar="FOLDER", help="a clip with groundtruth.txt, or many such")
+    add("--tracker", action="append", dest="trackers", metavar="NAME", help=TRACKERS)
     add("--jobs", type=int, default=1, help="runs at once; -1 uses every core (default: 1)")
 
-    where = "the folder of footage (default: $CORRLIB_DATA)"
-    add = command("download.fetch", "download the thermal clips (6 MB)", where, required=False)
+    add = command("download.fetch", "download the thermal clips (6 MB)", "default: $CORRLIB_DATA")
     add("name", choices=["thermal"], help="20 CC0 infrared clips by Svanström and others")
     add("--url", default=THERMAL_URL, help="a mirror of the authors' Data/Video_IR folder")
 

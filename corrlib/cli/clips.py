@@ -1,7 +1,7 @@
 """The commands that work on one clip: frame, track and detect."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 import corrlib
 
-from ..core.boxes import as_box
+from ..core.boxes import Box, as_box
 from ..io.frames import frame_files, length_and_rate, read_frames
 from ..io.sequences import Sequence, find_sequences, truth_files
 from ..io.writers import draft_of
@@ -38,58 +38,40 @@ def track(
 ) -> None:
     """Follow a target from its box on frame `index`."""
     protect(clip_inputs(source), [out, video])
-    frames = read_frames(source)
-    image = _frame_at(source, index)
-    length, fps = length_and_rate(frame_files(source))
+    frames, shape = read_frames(source), _frame_at(source, index).shape
     if box is None:
         sequence = _labelled(source)
         present = index + np.flatnonzero(np.isfinite(sequence.truth[index:, 0]))
         if not present.size:
             raise ValueError(f"{sequence.truth_file} has no box from frame {index} on; give --box")
-        index, frames, length = present[0], sequence.frames(), len(sequence.truth)
-        box = sequence.truth[index]
-    steps = tracked(frames, as_box(box, image.shape), index, tracker)
-    record(steps, BOXES, out, video, length=length, fps=fps)
+        index, frames, box = present[0], sequence.frames(), sequence.truth[present[0]]
+    box, follower = as_box(box, shape), corrlib.create_tracker(tracker)
 
-
-def tracked(frames: Iterable[Any], box: Any, start: int, name: str | None) -> Iterator[Step]:
-    """Run a tracker. Frames before `start` get a row with no box."""
-    tracker = corrlib.create_tracker(name) if name else corrlib.create_tracker()
-    for index, image in enumerate(frames):
-        if index > start:
-            result = tracker.update(image)
-        elif index == start:
-            tracker.init(image, box)
+    def step(number: int, image: np.ndarray) -> Step:
+        result = corrlib.tracking.TrackResult(Box(*[np.nan] * 4), np.nan, True)
+        if number == index:
+            follower.init(image, box)
             result = corrlib.tracking.TrackResult(box, np.nan, False)
-        else:
-            result = corrlib.tracking.TrackResult(corrlib.Box(*[np.nan] * 4), np.nan, True)
+        elif number > index:
+            result = follower.update(image)
         row = [*result.box, result.confidence, int(result.lost)]
-        yield Step(image, [row], {"boxes": {name or "target": result}})
+        return image, [row], {"boxes": {tracker or "target": result}}
+
+    record(map(step, count(), frames), BOXES, out, video, *length_and_rate(source))
 
 
-def detect(
-    source: Path,
-    out: Path,
-    video: Path | None,
-    box: Any,
-    index: int,
-    template: Path | None,
-    smooth: bool,
-    **settings: Any,
-) -> None:
+def detect(source: Path, out: Path, video: Path | None, box: Any, index: int, **more: Any) -> None:
     """Find a target, given as an image or as a box on frame `index`, in every frame."""
+    template, smooth = more.pop("template"), more.pop("smooth")  # the rest are the detector's
     if (template is None) == (box is None):
         raise ValueError("give the target as either --template IMAGE or --box X,Y,W,H")
     protect([*clip_inputs(source), template], [out, video])
-    crop = _frame_at(source, index)
-    if template:
-        crop = _frame_at(template, 0)
-    else:
+    crop = _frame_at(template, 0) if template else _frame_at(source, index)
+    if box:
         x, y, w, h = map(round, as_box(box, crop.shape))
         crop = crop[max(y, 0) : y + h, max(x, 0) : x + w]
-    detector = corrlib.Detector(crop, **{k: v for k, v in settings.items() if v is not None})
-    length, fps = length_and_rate(frame_files(source))
-    record(detected(source, detector, smooth), DETECTIONS, out, video, length=length, fps=fps)
+    detector = corrlib.Detector(crop, **{k: v for k, v in more.items() if v is not None})
+    record(detected(source, detector, smooth), DETECTIONS, out, video, *length_and_rate(source))
 
 
 def detected(source: Any, detector: "corrlib.Detector", smooth: bool = False) -> Iterator[Step]:
@@ -98,7 +80,7 @@ def detected(source: Any, detector: "corrlib.Detector", smooth: bool = False) ->
     ahead = detector.smooth(read_frames(source)) if smooth else None
     for image in read_frames(source):
         found = (next(ahead) if ahead else detector.update(image)).detections
-        yield Step(image, [(each.x, each.y, each.score) for each in found], {"marks": found})
+        yield image, [(each.x, each.y, each.score) for each in found], {"marks": found}
 
 
 def _frame_at(source: Path, index: int) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -12,15 +12,10 @@ from tqdm import tqdm
 from ..display.overlay import annotate
 from ..io.frames import frame_files
 from ..io.sequences import truth_files
-from ..io.writers import table_writer, video_writer
+from ..io.writers import CODECS, table_writer, video_writer
 
-
-class Step(NamedTuple):
-    """A frame, its rows of the table, and `annotate`'s keywords for it."""
-
-    frame: np.ndarray
-    rows: Iterable[Iterable[Any]]
-    drawing: dict[str, Any]
+# A frame, its rows of the table, and `annotate`'s keywords for it.
+Step = tuple[np.ndarray, Iterable[Iterable[Any]], dict[str, Any]]
 
 
 def clip_inputs(source: Path) -> list[Path]:
@@ -40,20 +35,16 @@ def protect(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> No
 
 
 def record(
-    steps: Iterator[Step],
-    header: list[str],
-    out: Path,
-    video: Path | None,
-    *,
-    length: int | None,
-    fps: float,
+    steps: Iterator[Step], head: list[str], out: Path, video: Path | None, n: int | None, fps: float
 ) -> None:
-    """Write a clip's results as they come, so that memory stays flat and a failure keeps them."""
+    """Write `n` frames' results as they come, so memory stays flat and a failure keeps them."""
+    if out.suffix.lower() in CODECS:
+        raise ValueError(f"--out is a table, such as results.csv; for a video add --video {out}")
     steps = chain([next(steps)], steps)  # most mistakes show here, before any file is made
     with ExitStack() as stack:
         add_frame = stack.enter_context(video_writer(video, fps=fps)) if video else None
-        add_row = stack.enter_context(table_writer(out, ["frame", *header]))
-        bar = stack.enter_context(tqdm(steps, total=length, unit=" frames", disable=None))
+        add_row = stack.enter_context(table_writer(out, ["frame", *head]))
+        bar = stack.enter_context(tqdm(steps, total=n, unit=" frames", disable=None))
         for index, (frame, rows, drawing) in enumerate(bar):
             for row in rows:
                 add_row([index, *row])

@@ -14,13 +14,19 @@ COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#F0E442", "#D55E00")
 _font = cache(ImageFont.load_default)
 
 
+def grey_limits(frame: np.ndarray) -> np.ndarray:
+    """Return the values to show as black and white, past a sensor's few dead and hot pixels."""
+    finite = frame[np.isfinite(frame)].astype(float)
+    return np.percentile(finite if finite.size else 0, (0.01, 99.99), method="nearest")
+
+
 def to_rgb(frame: Any, *, limits: tuple[float, float] | None = None) -> np.ndarray:
     """Return a frame as 8-bit RGB; other dtypes are stretched from `limits` or their own range."""
     pixels = as_frame(frame)
     if pixels.dtype != np.uint8:
-        pixels = np.nan_to_num(pixels.astype(float), posinf=0, neginf=0)
-        low, high = limits or (pixels.min(), pixels.max())
-        pixels = np.clip((pixels - low) * (255 / (high - low or 1)) + 0.5, 0, 255).astype(np.uint8)
+        low, high = limits or grey_limits(pixels)
+        stretched = (pixels.astype(float) - low) * (255 / (high - low or 1)) + 0.5
+        pixels = np.nan_to_num(stretched).clip(0, 255).astype(np.uint8)
     return pixels if pixels.ndim == 3 else np.dstack([pixels] * 3)
 
 

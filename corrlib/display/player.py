@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from ..io import read_frames, write_video
-from .overlay import annotate, to_rgb
+from .overlay import annotate, grey_limits, to_rgb
 
 MAX_PIXELS = 500_000_000  # a clip is held in memory, and then in the page
 
@@ -79,7 +79,8 @@ def play(
     if not clip or lengths != {len(clip)}:
         raise ValueError(f"{len(clip)} frames need as many boxes and marks, not {sorted(lengths)}")
     # One grey scale for the whole clip, so that a change of lighting shows.
-    limits = min(float(np.nanmin(f)) for f in clip), max(float(np.nanmax(f)) for f in clip)
+    ends = [grey_limits(frame) for frame in clip if frame.dtype != np.uint8]
+    limits = (np.min(ends), np.max(ends)) if ends else None
     names = [name for name in tracks if name != "truth"]
     panels = [[name] for name in names] if side_by_side and names else [names]
     zoom = max(1, 640 // (len(panels) * max(clip[0].shape[:2])))

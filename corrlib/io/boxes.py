@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 ORIGIN = np.array([1, 1, 0, 0])  # benchmarks number the first pixel 1
 SYNONYMS = {"left": "x", "top": "y", "width": "w", "height": "h"}
+# A blank line or a comment, but not a spreadsheet's row of empty cells or of errors such as #N/A.
+SKIPPED = re.compile(r"(?!\t{3})\s*$|#(?![A-Z/0]{2,}[!?]?[,;\t])")
 
 
 def read_boxes(path: str | os.PathLike[str]) -> np.ndarray:
@@ -20,18 +22,14 @@ def read_boxes(path: str | os.PathLike[str]) -> np.ndarray:
     A line holds ``x, y, w, h``, or the four corners of a polygon (8 numbers), which gives its
     bounding box. Commas, semicolons, tabs or spaces separate them. Such files are 1-based, as
     OTB's are, and 1 is taken from ``x`` and ``y``. A table whose header has a ``frame`` column
-    is corrlib's own ``boxes.csv``, and is 0-based already.
+    is corrlib's own ``boxes.csv``, and is 0-based already. A bad or ambiguous line raises a
+    ``ValueError`` that names it.
 
     Returns
     -------
     ndarray, shape (N, 4)
         A row is NaN where the target is absent: the line has a NaN or only empty cells, or its box
         has no area (all zeros, all -1).
-
-    Raises
-    ------
-    ValueError
-        Naming the first line that is bad or ambiguous.
     """
     try:
         lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
@@ -43,7 +41,7 @@ def read_boxes(path: str | os.PathLike[str]) -> np.ndarray:
     boxes: list[np.ndarray] = []
     started = False
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith("#"):
+        if SKIPPED.match(line):
             continue
         try:
             cells = _cells(line.strip(" "))
@@ -74,9 +72,11 @@ def write_boxes(path: str | os.PathLike[str], boxes: ArrayLike) -> None:
 def _cells(line: str) -> list[str]:
     separator = next((mark for mark in ";\t," if mark in line), " ")
     cells = next(csv.reader([line.lower()], delimiter=separator, skipinitialspace=True))
-    # A comma inside a cell is a decimal mark, except that 1,234 could be either and so is refused.
+    # A comma in a cell is a decimal mark. 1,234 may be a thousand, and so may 1.234 where cells are
+    # parted by semicolons and no point is plainly decimal: both keep a comma, and are refused.
+    marks = ".," if separator == ";" and not re.search(r"\d\d\.\d", line) else ","
     return [
-        cell if re.fullmatch(r"[1-9],\d{3}", cell) else cell.replace(",", ".")
+        re.sub("[.,]", "," if re.fullmatch(rf"[1-9][{marks}]\d{{3}}", cell) else ".", cell)
         for cell in map(str.strip, cells)
     ]
 
@@ -94,6 +94,8 @@ def _box(cells: list[str], header: list[str], frame: int) -> np.ndarray:
         cells.pop()
     if any(cells) and not all(cells):
         raise ValueError("a cell is empty; fill it in, or empty the whole row for an absent target")
+    if "," in "".join(cells):
+        raise ValueError("is that a thousand or a fraction? Write it as 1234 or 1.2340")
     values = np.array([float(cell or "nan") for cell in cells])
     if len(values) == 8:
         corners = values.reshape(4, 2)

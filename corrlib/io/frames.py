@@ -2,7 +2,10 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +21,7 @@ TIFF = {".tif", ".tiff"}
 # FFmpeg reads PNG and PNM, because Pillow cuts 16-bit colour to 8 bits.
 IMAGES = PILLOW - {".gif"} | TIFF | {".png", ".pgm", ".ppm"}
 VIDEOS = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".wmv", ".gif", ".npy"}
+NUMBER = re.compile(r"\d+(?:\.\d+)?")  # with a fraction, since frames may be named by their time
 
 
 def read_frames(source: Any) -> Iterator[np.ndarray]:
@@ -62,16 +66,21 @@ def frame_files(source: Path) -> list[Path]:
         return [source]
     folder = next((source / name for name in ("img", "color") if (source / name).is_dir()), source)
     files = [file for file in folder.iterdir() if not file.name.startswith(".") and file.is_file()]
-    images = [file for file in files if file.suffix.lower() in IMAGES]
+    images = {f: NUMBER.split(f.stem.lower())[0] for f in files if f.suffix.lower() in IMAGES}
     videos = [file for file in files if file.suffix.lower() in VIDEOS]
     videos = [file for file in videos if file.stem == source.name] or videos
-    # Among numbered frames, a picture with no number is a stray: a template, a thumbnail.
-    numbered = [file for file in images if re.search(r"\d", file.stem)]
-    if len(videos) == 1 and len(numbered) < 2:
-        return videos
-    if not images:
-        raise ValueError(f"{source} holds no images and {len(videos)} videos; name a single clip")
-    return sorted(numbered or images, key=_numeric_order)
+    # Frames share the text before their number. Other pictures are strays, such as a template.
+    uses = Counter(start for file, start in images.items() if _numbers(file))
+    series = [file for file, start in images.items() if uses[start] > 1 and _numbers(file)]
+    if len(videos) > 1 and not series:
+        raise ValueError(f"{source} holds several videos; keep one, or name one after the folder")
+    series.sort(key=lambda file: (images[file], _numbers(file)))
+    for a, b in pairwise(series):
+        if images[a] != images[b] or _numbers(a) == _numbers(b):
+            raise ValueError(f"{a} and {b.name} are not one numbered series; move one kind away")
+    if not (series or videos or images):
+        raise ValueError(f"{source} holds no images and no video; name a clip or its own folder")
+    return series or videos or sorted(filter(_numbers, images)) or sorted(images)
 
 
 def read_files(files: list[Path]) -> Iterator[np.ndarray]:
@@ -88,11 +97,14 @@ def read_files(files: list[Path]) -> Iterator[np.ndarray]:
                 raise ValueError("it holds no frames")
         except Exception as error:  # each decoder has its own family of errors
             reason = getattr(error, "strerror", None) or error
+            if isinstance(error, av.InvalidDataError):
+                reason = "it is damaged, cut short, or not a video or an image"
             raise ValueError(f"cannot read frame {count} from {file}: {reason}") from error
 
 
-def length_and_rate(files: list[Path]) -> tuple[int | None, float]:
+def length_and_rate(source: Path) -> tuple[int | None, float]:
     """Return the number of frames that a clip declares, if any, and its frames per second."""
+    files = frame_files(source)
     if len(files) > 1 or files[0].suffix.lower() in IMAGES | {".npy"}:
         return len(files) if len(files) > 1 else None, 25.0
     with _open_video(files[0]) as container:
@@ -100,9 +112,8 @@ def length_and_rate(files: list[Path]) -> tuple[int | None, float]:
         return stream.frames or None, float(stream.average_rate or 25)
 
 
-def _numeric_order(file: Path) -> list[Any]:
-    pieces = re.split(r"(\d+)", file.name.lower())
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+def _numbers(file: Path) -> list[Decimal]:
+    return list(map(Decimal, NUMBER.findall(file.stem)))
 
 
 def _stack(array: np.ndarray) -> np.ndarray:
@@ -143,6 +154,8 @@ def _decode_tiff(file: Path) -> Iterator[Any]:
     import tifffile
 
     with tifffile.TiffFile(file) as tiff:
+        if (tiff.is_imagej or tiff.is_ome) and len(tiff.series[0].axes.rstrip("YXS")) > 1:
+            raise ValueError(f"it is a {tiff.series[0].axes} hyperstack; save one channel or slice")
         for index, page in enumerate(tiff.pages):
             layout = page.aspage()
             _check_size(layout.imagelength, layout.imagewidth)
@@ -182,6 +195,9 @@ def _decode_video(file: Path) -> Iterator[np.ndarray]:
                 grey = len(parts) <= 2 and not frame.format.has_palette
                 formats = ("gray", "gray16le") if grey else ("rgb24", "rgb48le")
                 pixels = converter.reformat(frame, format=formats[parts[0].bits > 8]).to_ndarray()
+                if matrix := frame.side_data.get("DISPLAYMATRIX"):
+                    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+                    pixels = pixels[::-1] if a * d < b * c else pixels  # mirrored, as selfies are
                 yield np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
             if packet.is_corrupt:
                 raise ValueError("the video is cut short or damaged")

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -102,7 +103,7 @@ def find_sequences(folder: str | os.PathLike[str]) -> list[Sequence]:
 
 def truth_files(folder: Path) -> list[Path]:
     """List the files of true boxes that lie in a folder."""
-    return sorted(file for file in folder.glob("groundtruth*") if file.suffix in (".txt", ".csv"))
+    return sorted(f for f in folder.glob("*") if re.match(r"(?i)groundtruth.*\.(txt|csv)$", f.name))
 
 
 def _search(folder: Path, depth: int) -> Iterator[Sequence]:
@@ -112,11 +113,11 @@ def _search(folder: Path, depth: int) -> Iterator[Sequence]:
         if len(truths) == 1 or truth.stat().st_size:  # OTB's Human4 has an empty first file
             yield Sequence(name, folder, truth, _tags(folder.parent / "attributes.csv", name))
     if depth and not truths:
-        for entry in folder.iterdir():
-            if entry.is_dir() and not entry.name.startswith("."):
-                yield from _search(entry, depth - 1)
+        for entry in filter(Path.is_dir, folder.glob("[!.]*")):
+            yield from _search(entry, depth - 1)
 
 
 def _tags(table: Path, name: str) -> tuple[str, ...]:
-    lines = table.read_text(encoding="utf-8-sig").splitlines() if table.exists() else []
-    return tuple(" ".join(" ".join(r[1:]) for r in csv.reader(lines) if r[:1] == [name]).split())
+    text = table.read_text(encoding="utf-8-sig") if table.exists() else ""
+    rows = csv.reader(text.replace(";", ",").splitlines())
+    return tuple(" ".join(" ".join(row[1:]) for row in rows if row[:1] == [name]).split())

@@ -22,9 +22,10 @@ def draft_of(path: Path) -> Iterator[Path]:
     That is `path` itself if it is new. Otherwise it is ``NAME.partial.EXT``, which replaces `path`
     once it is complete. After a failure, a note on the exception names what was kept.
     """
-    path = path.resolve()
-    if path.exists() and not path.is_file():
+    # /dev/stdout can resolve to the file that the shell is appending to.
+    if path.parent == Path("/dev") or (path.exists() and not path.is_file()):
         raise ValueError(f"cannot write {path}: it is not an ordinary file; give a file name")
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     spares = (path.with_suffix(f".partial{number or ''}{path.suffix}") for number in count())
     draft = next(name for name in chain([path], spares) if not os.path.lexists(name))
@@ -59,10 +60,8 @@ def video_writer(path: Path, *, fps: float, crf: int = 23) -> Iterator[Callable[
     """Open a video that browsers play, and give a function that appends one 8-bit RGB frame."""
     if path.suffix.lower() not in CODECS:
         raise ValueError(f"cannot write {path}: end the name with one of {', '.join(CODECS)}")
-    with (
-        draft_of(path) as draft,
-        av.open(str(draft), "w", options={"movflags": "faststart"}) as out,
-    ):
+    index_first = {"movflags": "faststart"} if path.suffix.lower() in (".mp4", ".mov") else {}
+    with draft_of(path) as draft, av.open(str(draft), "w", options=index_first) as out:
         options = {"crf": str(crf), "preset": "veryfast", "deadline": "realtime", "cpu-used": "8"}
         rate = Fraction(fps).limit_denominator(1001)
         stream: Any = out.add_stream(CODECS[path.suffix.lower()], rate, options)

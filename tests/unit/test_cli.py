@@ -114,6 +114,7 @@ def test_frame(capsys):
         (f"{TRACK} old.csv --out new.csv", "old.csv"),
         (f"{TRACK} clip --out new.csv --video new.xyz", ".mp4"),
         (f"{TRACK} clip --out clip", "file name"),
+        (f"{TRACK} clip --out tracked.mp4", "--video tracked.mp4"),
         (f"{TRACK} clip --out a.mp4 --video ./a.mp4", "same path"),
         (f"{TRACK} clip --out clip/../clip/3.bmp", "is an input"),
         (f"{TRACK} clip --out clip/groundtruth_rect.txt", "is an input"),
@@ -141,7 +142,20 @@ def test_a_misspelt_option_gives_one_line(capsys):
     with pytest.raises(SystemExit, match="2"):
         run("track clip --box 1,2,3 --out a.csv")
     (error,) = capsys.readouterr().err.splitlines()
-    assert "X,Y,W,H" in error
+    assert "X,Y,W,H with commas" in error
+
+
+def test_an_output_named_as_a_device_never_replaces_the_file_behind_it(monkeypatch):
+    log = Path("log.txt").absolute()
+    log.write_text("precious")
+    monkeypatch.setattr(Path, "resolve", lambda path: log)  # as under `>> log.txt`
+    assert run(f"{TRACK} clip --out /dev/redirected") == 1
+    assert log.read_text() == "precious"
+
+
+def test_webm_is_written_without_a_warning(caplog):
+    assert run(f"{TRACK} clip --out a.csv --video a.webm") == 0
+    assert not caplog.records
 
 
 def test_a_broken_clip_keeps_both_the_old_output_and_the_results_so_far(capsys):

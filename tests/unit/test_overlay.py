@@ -23,6 +23,12 @@ def test_deep_frames_are_stretched():
     assert annotate(np.uint16([[1000, 1001, 1003]]))[0, :, 0].tolist() == [0, 85, 255]
 
 
+def test_dead_hot_and_missing_pixels_do_not_wash_out_a_deep_frame():
+    frame = np.tile([20_000.0, 20_100.0], (200, 100))
+    frame[0, :3] = 0, 65_535, np.nan
+    assert annotate(frame)[1, :2, 0].tolist() == [0, 255]
+
+
 def test_the_player_holds_a_video_with_a_panel_for_each_tracker(tmp_path):
     boxes = {name: [(10, 10, 20, 20)] * 3 for name in ("truth", "a", "b")}
     player = play([BLACK] * 3, boxes, side_by_side=True, alt='"><b>x')

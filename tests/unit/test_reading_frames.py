@@ -17,12 +17,12 @@ def read(source):
     return np.array(list(read_frames(source)))
 
 
-def encode(path, frames, codec, layout, stored=None, rotation=0):
+def encode(path, frames, codec, layout, stored=None, rotation=0, mirror=False):
     with av.open(str(path), "w") as file:
         stream = file.add_stream(codec, 25)
         stream.height, stream.width, stream.pix_fmt = *frames.shape[1:3], stored or layout
-        if rotation:
-            stream.set_display_rotation(rotation)
+        if rotation or mirror:
+            stream.set_display_rotation(rotation, hflip=mirror)
         for frame in frames:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format=layout)))
         file.mux(stream.encode())
@@ -34,7 +34,7 @@ def test_a_folder_is_read_in_numeric_order_without_its_strays(tmp_path):
     folder.mkdir()
     for name, frame in zip(["1.png", "2.PNG", "10.png", "11.bmp"], GREY, strict=True):
         Image.fromarray(frame).save(folder / name)
-    for name in ["Thumbs.db", ".DS_Store", "._1.png", "notes.txt", "template.png", "out.mp4"]:
+    for name in ["Thumbs.db", ".DS_Store", "._1.png", "notes.txt", "crop.png", "t1.png", "a.mp4"]:
         (folder / name).write_bytes(b"stray")
     np.testing.assert_array_equal(read(folder), GREY)
     np.testing.assert_array_equal(read(str(folder / "1.png")), GREY[:1])
@@ -47,10 +47,41 @@ def test_a_photograph_is_turned_upright(tmp_path):
     np.testing.assert_allclose(read(tmp_path)[0].astype(int), np.rot90(GREY[0], -1), atol=2)
 
 
+@pytest.mark.parametrize("mirror", [False, True])
 @pytest.mark.parametrize("rotation", [0, 90, 180, -90])
-def test_phone_video_is_upright_and_whole(tmp_path, rotation):
-    path = encode(tmp_path / "phone.mov", COLOUR, "png", "rgb24", rotation=rotation)
-    np.testing.assert_array_equal(read(path), np.rot90(COLOUR, rotation // 90, (1, 2)))
+def test_phone_video_is_upright_and_whole(tmp_path, rotation, mirror):
+    path = encode(tmp_path / "phone.mov", COLOUR, "png", "rgb24", None, rotation, mirror)
+    turned = np.rot90(COLOUR, rotation // 90, (1, 2))
+    np.testing.assert_array_equal(read(path), turned[:, :, ::-1] if mirror else turned)
+
+
+def test_frames_named_by_their_time_are_in_order(tmp_path):
+    for time, frame in zip([0.25, 0.5, 1, 1.125], GREY, strict=True):
+        Image.fromarray(frame).save(tmp_path / f"t_{time}.png")
+    np.testing.assert_array_equal(read(tmp_path), GREY)
+
+
+@pytest.mark.parametrize("extra", [["2.png"], ["2 - Copy.bmp"], ["mask1.bmp", "mask2.bmp"]])
+def test_masks_and_copies_are_not_mixed_in_with_the_frames(tmp_path, extra):
+    for name in ["1.bmp", "2.bmp", *extra]:
+        Image.fromarray(GREY[0]).save(tmp_path / name)
+    with pytest.raises(ValueError, match="not one numbered series"):
+        read(tmp_path)
+
+
+def test_the_channels_of_a_hyperstack_are_not_taken_for_frames(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", np.stack([DEEP, DEEP], axis=1), imagej=True)
+    with pytest.raises(ValueError, match="one channel"):
+        read(tmp_path / "a.tif")
+
+
+def test_unreadable_videos_and_folders_of_several_say_why(tmp_path):
+    for name in ("a.mp4", "b.mp4"):
+        (tmp_path / name).write_text("not a video")
+    with pytest.raises(ValueError, match="damaged, cut short, or not a video"):
+        read(tmp_path / "a.mp4")
+    with pytest.raises(ValueError, match="name one after the folder"):
+        read(tmp_path)
 
 
 def test_a_gif_gives_its_colours_and_not_its_palette_indices(tmp_path):

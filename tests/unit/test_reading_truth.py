@@ -63,6 +63,9 @@ def test_absent_targets(read, row):
         "1,2,inf,4",
         "1,234;2;3;4",
         "1,5 2,5 3,5 4,5",
+        "1.234;2,5;3;4",
+        "#DIV/0!,2,3,4",
+        "#N/A;#N/A;#N/A;#N/A",
         "the end",
     ],
 )
@@ -83,6 +86,15 @@ def test_a_bad_or_ambiguous_line_is_named(read, row):
 def test_unclear_tables_are_refused(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+def test_an_empty_row_saved_with_tabs_keeps_its_frame(read):
+    boxes = read("11\t21\t30\t40\n\t\t\t\n12.5\t22\t30\t41")
+    np.testing.assert_array_equal(boxes, [BOXES[0], [np.nan] * 4, BOXES[1]])
+
+
+def test_three_decimals_are_not_taken_for_thousands(read):
+    assert read("1.250;21.000;30.000;40.000").tolist() == [[0.25, 20, 30, 40]]
 
 
 def test_utf16_is_refused_with_the_remedy(read):
@@ -144,6 +156,12 @@ def test_collections_as_downloaded(tmp_path):
     assert all(len(list(s.frames())) == 2 for s in found)
     with pytest.raises(ValueError, match="no sequence"):
         find_sequences(tmp_path / "otb/bag/img")
+
+
+def test_names_and_tags_as_windows_saves_them(tmp_path):
+    lay_out(tmp_path / "walk", 2, 2, truth="GroundTruth.CSV")
+    (tmp_path / "attributes.csv").write_bytes(b"sequence;attributes\r\nwalk;OCC DEF\r\n")
+    assert [s.attributes for s in find_sequences(tmp_path)] == [("OCC", "DEF")]
 
 
 def test_datasets(tmp_path, monkeypatch):
