@@ -1,6 +1,6 @@
 """The default pipeline: filter, local contrast, clutter map, likelihood ratio, recursion."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,17 +72,25 @@ class Adaptive:
         self.steps.observe(CELL * positions, (CELL * shift[0], CELL * shift[1]))
         return Step(ratio, prior, score, which, shift, sigma)
 
-    def backward(self, steps: Sequence[Step]) -> Iterator[np.ndarray]:
-        """Each step's score given the later frames too, from the last step to the first."""
-        future, both = (
-            Presence(steps[0].ratio.shape, self.radius, jumps=self.jumps) for _ in range(2)
-        )
+    def smooth(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        """Each step's score given both the earlier and the later steps."""
+        presence = Presence(steps[0].ratio.shape, self.radius, jumps=self.jumps)
         # With no evidence the belief settles here. Both passes count it, so divide it out once.
-        resting = BIRTHS / (1 - SURVIVAL) / future.belief.size
-        future.belief[:], shift = resting, (0, 0)
-        for step in reversed(steps):
-            prior = future.predict(steps[-1].sigma, shift)
-            future.update(prior, step.ratio)
-            shift = (-step.shift[0], -step.shift[1])
-            # Two passes double the range of the log-odds, and so the weight given to doubt.
-            yield both.update(step.prior, np.minimum(prior / resting, 1e5) * step.ratio, doubt=8)
+        resting = np.full_like(presence.belief, BIRTHS / (1 - SURVIVAL) / presence.belief.size)
+
+        def priors(first: np.ndarray, order: Sequence[Step], shifts: Any) -> list[np.ndarray]:
+            planes = [first]
+            for step, shift in zip(order, shifts, strict=False):
+                presence.update(planes[-1], step.ratio)
+                planes.append(presence.predict(steps[-1].sigma, shift))
+            return planes
+
+        # Forwards again too, since the step's width is better known now.
+        shifts = np.array([step.shift for step in steps[1:]])
+        past = priors(np.maximum(steps[0].prior, resting), steps, shifts)
+        future = priors(resting, steps[::-1], -shifts[::-1])[::-1]
+        # Two passes double the range of the log-odds, and so the weight given to doubt.
+        return [
+            presence.update(before, np.minimum(after / resting, 1e5) * step.ratio, doubt=8)
+            for before, after, step in zip(past, future, steps, strict=True)
+        ]

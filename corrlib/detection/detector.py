@@ -123,9 +123,8 @@ class Detector:
     def _release(
         self, adaptive: Adaptive, waiting: list[Step], count: int
     ) -> Iterator[DetectionResult]:
-        scores = list(adaptive.backward(waiting)) if waiting else []
-        for _ in range(count):
-            yield self._result(unpool(scores.pop(), waiting.pop(0).which))
+        for score in adaptive.smooth(waiting)[:count] if waiting else []:
+            yield self._result(unpool(score, waiting.pop(0).which))
 
     def _admit(self, frame: Any) -> np.ndarray:
         image = as_frame(frame)
