@@ -7,7 +7,6 @@ has the thermal clips. ``p_fa`` is the share of frames with a false alarm at 10 
 ``hits`` and ``alarms`` are the shares with a hit and with a false alarm at a score of 0.
 """
 
-import argparse
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -23,7 +22,8 @@ from corrlib.io import Sequence, find_sequences
 from corrlib.recursion import gaussian_transition
 from corrlib.scenes import detection_scene
 
-from .paper import SEEDS, SIGMA, Row, record
+from .paper import SEEDS, SIGMA
+from .records import Row, command_line, record
 
 SCALES = (0.5, 1.0)
 # Each stage keeps what the one before it added.
@@ -109,9 +109,7 @@ def thermal_rows(sequence: Sequence, noisy: bool) -> list[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: one a core)")
-    jobs = parser.parse_args().jobs
+    jobs = command_line(__doc__).parse_args().jobs
     if folder := footage("thermal"):
         clips = product(find_sequences(folder), (False, True))
         record("detector_thermal", thermal_rows, clips, jobs)

@@ -7,25 +7,22 @@ paper_thermal.csv if CORRLIB_DATA has the thermal clips. Every score is a share 
 false alarm.
 """
 
-import argparse
-import csv
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy import ndimage
-from tqdm import tqdm
 
-from corrlib.datasets import DATA, footage
+from corrlib.datasets import footage
 from corrlib.detection import MultiFrame, SingleFrame
 from corrlib.evaluation import false_alarm_rate, score_clip, thermal_case
 from corrlib.io import Sequence, find_sequences
 from corrlib.recursion import gaussian_transition
 from corrlib.scenes import detection_scene, vehicle
 
-Row = dict[str, Any]
+from .records import Row, command_line, record
+
 Scores = dict[tuple[int, float], tuple[np.ndarray, np.ndarray]]
 
 # The reference scene and SIGMA were chosen on seeds 0 to 39, so no score is reported on those.
@@ -131,22 +128,8 @@ def thermal_rows(sequence: Sequence, noisy: bool) -> list[Row]:
     return roc_rows(scores, clip=sequence.name, noisy=int(noisy))
 
 
-def record(name: str, rows_of: Callable[..., list[Row]], cases: Iterable[tuple], jobs: int) -> None:
-    """Run every case, and write the rows to ``data/NAME.csv``."""
-    tasks = [delayed(rows_of)(*case) for case in cases]
-    results = tqdm(Parallel(jobs, return_as="generator")(tasks), name, len(tasks))
-    rows = [row for result in results for row in result]
-    with open(DATA / f"{name}.csv", "w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(rows[0])
-        for row in rows:
-            writer.writerow(f"{v:.4g}" if isinstance(v, float) else v for v in row.values())
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: one a core)")
-    jobs = parser.parse_args().jobs
+    jobs = command_line(__doc__).parse_args().jobs
     steps = ("gaussian", "exponential", "uniform")
     record("paper_banks", bank_rows, product(steps, SCALES, SEEDS), jobs)
     record("paper_headline", headline_rows, product((2.5, 3), HEADLINE_SEEDS), jobs)

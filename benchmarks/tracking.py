@@ -7,7 +7,6 @@ Settings were chosen on the 1st, 3rd, 5th ... targets by name, which are the "od
 floor on the Comp-LOP tracker's padding alone was added after a failure in the other half.
 """
 
-import argparse
 from collections.abc import Callable
 from functools import partial
 from itertools import islice, product
@@ -27,7 +26,7 @@ from corrlib.tracking import KCF, TRACKERS
 
 from .lop_candidates import CANDIDATES
 from .opencv import OpenCV, to_bgr
-from .paper import Row, record
+from .records import Row, command_line, record
 
 FEATURES = {"hog": tracking.HOG, "lop": tracking.COMP_LOP}
 RANGES: dict[str, Any] = {"": 1.5, "+entropy": tracking.entropy_padding}
@@ -127,8 +126,7 @@ def timing_rows(sequences: list[Sequence]) -> list[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: one a core)")
+    parser = command_line(__doc__)
     parser.add_argument("--timing", action="store_true", help="measure speed and nothing else")
     options = parser.parse_args()
     sequences = find_sequences(footage("otb") or parser.error("CORRLIB_DATA has no otb/ folder"))
