@@ -6,8 +6,7 @@ import numpy as np
 
 from .labels import displacement
 
-FLOOR = 0.22  # An unchanged target gives a peak near 1. Below this the target has gone ...
-DROP = 0.45  # ... and so it has below this share of the recent peaks.
+DROP = 0.45  # Below this share of the recent peaks, the target has gone.
 RATE = 0.2  # The weight of each new peak among the recent ones.
 
 #: A model, as a function from a window's spectrum to the response.
@@ -21,8 +20,8 @@ class Lookout:
     So while the target is lost, the peak is read from the model as it was just before the loss.
     """
 
-    def __init__(self) -> None:
-        self._recent = 0.0
+    def __init__(self, floor: float = 0.22) -> None:
+        self._floor, self._recent = floor, 0.0  # An unchanged target gives a peak near 1.
         self._before_loss: Model | None = None
 
     def judge(self, model: Model, z: np.ndarray, peak: float) -> tuple[float, bool]:
@@ -30,7 +29,7 @@ class Lookout:
         if self._before_loss:
             model = self._before_loss
             peak = displacement(model(z))[2]
-        lost = peak < max(FLOOR, DROP * self._recent)
+        lost = peak < max(self._floor, DROP * self._recent)
         self._before_loss = model if lost else None
         if not lost:
             self._recent += (RATE if self._recent else 1) * (peak - self._recent)

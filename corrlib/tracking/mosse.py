@@ -16,6 +16,7 @@ SIDE = 32  # Every window is resampled to this many pixels a side.
 WINDOW = 2.5  # The window's size relative to the box.
 SIGMA = 1.0  # The label's width, in those pixels.
 RIDGE = 0.1
+LEAST_CONFIDENCE = 0.35
 
 # At this size, multiplying by the DFT's matrix is quicker than calling an FFT.
 _EYE = np.eye(SIDE, dtype=np.float32)
@@ -29,8 +30,9 @@ class MOSSE(Tracker):
     """The linear filter on grey pixels whose responses to past frames best fit a Gaussian label.
 
     With hats for DFTs, it keeps running averages of ``y^ conj(x^)`` and ``|x^|^2``; the filter is
-    their ratio. The box keeps its size. The confidence is the response's peak, which is near 1
-    for an unchanged target; a loss is reported in the same way as by `KCF`.
+    their ratio. The box keeps its size. On raw pixels a wrong patch can give a high peak, so the
+    confidence is the peak of the response scaled to the label's energy: like PSR, it measures
+    sharpness. It is near 1 for an unchanged target; a loss is reported as by `KCF`.
 
     Unlike the original, it resamples a window 2.5 times the box's size to 32 x 32 pixels, takes no
     logarithm, and starts from one patch and a regulariser instead of from randomly warped copies.
@@ -57,14 +59,14 @@ class MOSSE(Tracker):
         self._label = fft.rfft2(gaussian_label((SIDE, SIDE), SIGMA))
         self._sums = np.zeros_like(self._label), np.zeros(self._label.shape, np.float32)
         self._filter = _learn(self._spectrum(picture), self._label, *self._sums, 1.0)
-        self._lookout = Lookout()
+        self._lookout = Lookout(LEAST_CONFIDENCE)
 
     def _step(self, picture: Picture) -> TrackResult:
         z = self._spectrum(picture)
-        respond = partial(_respond, self._filter)
-        self.response = respond(z)
+        self.response = _respond(self._filter, z)
         down, right, peak = displacement(self.response)
-        confidence, lost = self._lookout.judge(respond, z, peak)
+        judge = partial(_scaled_response, self._filter)
+        confidence, lost = self._lookout.judge(judge, z, peak * _scale(self.response))
         recentre(z[None], SIDE, down, right)
         self._filter = _learn(z, self._label, *self._sums, self.rate)
         x, y, w, h = self.box
@@ -83,6 +85,16 @@ def _forward(patch: np.ndarray) -> np.ndarray:
 def _respond(spectrum: np.ndarray, z: np.ndarray) -> np.ndarray:
     """The `irfft2` of a filter's spectrum times a window's."""
     return (_BACK_DOWN @ (spectrum * z)).view(np.float32) @ _BACK_ACROSS
+
+
+def _scale(response: np.ndarray) -> float:
+    """The factor that gives a response the label's energy, which is pi sigma^2."""
+    return (np.pi * SIGMA**2 / (float(np.vdot(response, response)) + 1e-9)) ** 0.5
+
+
+def _scaled_response(spectrum: np.ndarray, z: np.ndarray) -> np.ndarray:
+    response = _respond(spectrum, z)
+    return response * _scale(response)
 
 
 @njit(cache=True, fastmath=True)

@@ -1,5 +1,7 @@
 """What people feed trackers. Every test runs on every named tracker."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -180,3 +182,12 @@ def test_pixels_far_from_the_target_are_never_read(name):
 def test_a_misspelt_name_lists_the_choices(name):
     with pytest.raises(ValueError, match=f"choose from.*{name}"):
         create_tracker(name.upper() + "?")
+
+
+def test_another_photograph_in_place_of_the_picture_is_lost(name):
+    photographs = [data.camera(), data.gravel(), data.brick(), data.grass()]
+    for first, second in itertools.permutations(photographs, 2):
+        tracker = create_tracker(name)
+        tracker.init(first, (230, 130, 48, 48))
+        assert not tracker.update(np.roll(first, 1, axis=1)).lost
+        assert [tracker.update(second).lost for _ in range(3)] == [True] * 3
