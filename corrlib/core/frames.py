@@ -53,10 +53,7 @@ def to_grey(frame: Any, *, dtype: DTypeLike | None = None) -> np.ndarray:
     array = as_frame(frame)
     dtype = dtype or (np.float32 if array.dtype == np.float32 else np.float64)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
-        y, x = np.argwhere(~np.isfinite(array))[0][:2]
-        raise ValueError(
-            f"the image has NaN or infinite pixels, first at x={x}, y={y}; replace them"
-        )
+        raise ValueError("the image has NaN or infinite pixels; numpy.nan_to_num replaces them")
     if array.ndim == 2:
         return np.ascontiguousarray(array, dtype)
     red, green, blue = (array[..., channel].astype(dtype) for channel in range(3))

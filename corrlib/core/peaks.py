@@ -55,7 +55,8 @@ def find_peaks(
     found = np.flatnonzero(values > threshold)
     found = found[_local_maxima(values, found, int(radius))]
     highest = found[np.argsort(-values.flat[found], kind="stable")[:limit]].tolist()
-    return [Peak(*divmod(i, values.shape[1]), values.item(i)) for i in highest]
+    cols = values.shape[1]
+    return [Peak(i // cols, i % cols, values.item(i)) for i in highest]
 
 
 @njit(cache=True)

@@ -29,7 +29,7 @@ def mean_template(crop: Any, scales: tuple[float, float]) -> np.ndarray:
     # Enough copies that the target's rim moves about a pixel from one to the next.
     count = int(np.clip(max(template.shape) * (high - low) / 2, 5, 32))
     copies = (rescaled(template, s, (rows, cols)) for s in np.geomspace(low, high, count))
-    return sum(copy / (np.linalg.norm(copy) or 1) for copy in copies) / count
+    return np.asarray(sum(copy / (np.linalg.norm(copy) or 1) for copy in copies)) / count
 
 
 def radial_power(spectrum: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

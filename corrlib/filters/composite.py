@@ -96,7 +96,7 @@ def trade_off(power: np.ndarray, alpha: float) -> np.ndarray:
 
 
 def _stack(images: Iterable[Any]) -> np.ndarray:
-    shape = getattr(images, "shape", ())
+    shape: tuple[int, ...] = getattr(images, "shape", ())
     if len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4) and shape[1] > 8):
         raise ValueError("this looks like one image: give a list of them, such as [image]")
     grey = [as_template(image) for image in images]
