@@ -48,7 +48,7 @@ class Search:
         self._kept = recursion.predict(np.ones(shape), _STEP)
 
     def predict(self) -> tuple[float, float]:
-        """Let the target take a step, and return the centre of the window that holds most belief."""
+        """Let the target take a step, and return the centre of the window with most belief."""
         stepped = recursion.predict(self.belief, _STEP) / self._kept
         self.belief = (1 - JUMP) * stepped / stepped.sum() + JUMP / stepped.size
         y, x = np.add(argmax(recursion.predict(self.belief, self._view)), 0.5) * self._place

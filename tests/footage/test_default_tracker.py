@@ -1,0 +1,40 @@
+"""The default tracker's recorded scores against the code, and against its goals."""
+
+import pytest
+
+from benchmarks.recovery import occlusion_rows, score_rows
+from corrlib.datasets import table
+from corrlib.io import find_sequences
+
+SCORES = table("recovery_scores")
+
+
+def recorded(rows, **wanted):
+    for name, value in wanted.items():
+        rows = rows[rows[name] == value]
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("otb", "Jogging-1"), ("otb", "Jogging-2"), ("thermal", "IR_DRONE_070")]
+)
+def test_recorded_scores(footage, kind, name):
+    sequence = next(each for each in find_sequences(footage / kind) if each.name == name)
+    (row,) = score_rows(sequence, kind, "", ("recovering",))
+    (expected,) = recorded(SCORES, tracker="recovering", sequence=name)
+    assert row["auc"] == pytest.approx(expected["auc"], abs=0.03)
+    assert row["precision"] > 0.9
+
+
+def test_a_recorded_occlusion():
+    (row,) = occlusion_rows("wall", 10, ("recovering",))
+    (expected,) = recorded(table("recovery_occlusion"), tracker="recovering", scene="wall", seed=10)
+    assert row["recovered"] == expected["recovered"] == 1
+    assert row["auc"] == pytest.approx(expected["auc"], abs=0.05)
+
+
+def test_the_recorded_means_meet_the_goals():
+    otb = recorded(SCORES, tracker="recovering", footage="otb")
+    assert len(otb) == 22
+    assert otb["auc"].mean() >= 0.64
+    assert otb["precision"].mean() >= 0.86
