@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import cv2
 import numpy as np
 
 from corrlib.core import Box
@@ -28,3 +29,10 @@ class OpenCV:
         found, box = self.tracker.update(frame)
         self.box = Box(*box) if found else self.box
         return TrackResult(self.box, float(found), not found)
+
+
+PEERS: dict[str, Any] = {
+    "opencv-mosse": lambda: OpenCV(cv2.legacy.TrackerMOSSE.create),  # type: ignore[attr-defined]
+    "opencv-kcf": lambda: OpenCV(cv2.TrackerKCF.create),  # type: ignore[attr-defined]
+    "opencv-csrt": lambda: OpenCV(cv2.TrackerCSRT.create),  # type: ignore[attr-defined]
+}

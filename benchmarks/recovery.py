@@ -8,7 +8,6 @@ synthetic scenes with seeds below 10. The other half was scored several times al
 the number of sizes in the scale filter was chosen with both halves in view.
 """
 
-import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,15 +23,15 @@ from corrlib.io import Sequence, find_sequences
 from corrlib.scenes import TrackingScene, tracking_scene
 from corrlib.tracking import KCF, RecoveringTracker
 
-from .opencv import OpenCV, to_bgr
-from .paper import Row, record
+from .opencv import PEERS, to_bgr
+from .records import Row, command_line, record
 
 PARTS = ("crop", "colour", "scale", "recover")
 LINEUP: dict[str, Callable[[], Any]] = {
     "recovering": RecoveringTracker,
     **{f"no-{part}": partial(RecoveringTracker, **{part: False}) for part in PARTS},
     "kcf": KCF,
-    "opencv-csrt": lambda: OpenCV(cv2.TrackerCSRT.create),  # type: ignore[attr-defined]
+    "opencv-csrt": PEERS["opencv-csrt"],
 }
 SEARCHERS = ("recovering", "no-recover", "kcf", "opencv-csrt")
 SCENES = {"wall": ("occlusion",), "look-alikes": ("occlusion", "clutter")}
@@ -101,8 +100,7 @@ def timing_rows(sequence: Sequence) -> list[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: one a core)")
+    parser = command_line(__doc__)
     parser.add_argument("--timing", action="store_true", help="measure speed and nothing else")
     options = parser.parse_args()
     sets = {

@@ -25,7 +25,7 @@ from corrlib.scenes import TrackingScene
 from corrlib.tracking import KCF, TRACKERS
 
 from .lop_candidates import CANDIDATES
-from .opencv import OpenCV, to_bgr
+from .opencv import PEERS, to_bgr
 from .records import Row, command_line, record
 
 FEATURES = {"hog": tracking.HOG, "lop": tracking.COMP_LOP}
@@ -36,10 +36,6 @@ SCALES: dict[str, Callable[[], Any]] = {
     "+repaired": tracking.RepairedScale,
     "+dsst": tracking.ScaleFilter,
 }
-PEERS: dict[str, Any] = {
-    "opencv-mosse": lambda: OpenCV(cv2.legacy.TrackerMOSSE.create),  # type: ignore[attr-defined]
-    "opencv-kcf": lambda: OpenCV(cv2.TrackerKCF.create),  # type: ignore[attr-defined]
-}
 RACES = [("mosse", "opencv-mosse"), ("kcf", "opencv-kcf"), ("comp-lop", "kcf")]
 TIMED_FRAMES = 70
 
@@ -49,7 +45,7 @@ def assemble(feature: str, search: str, scale: str) -> KCF:
 
 
 LINEUP: dict[str, Callable[[], Any]] = {
-    **PEERS,
+    **{name: PEERS[name] for name in ("opencv-mosse", "opencv-kcf")},
     "mosse": tracking.MOSSE,
     "comp-lop": TRACKERS["comp-lop"],  # lop+entropy+repaired, with a floor on the padding
     "csk": partial(KCF, feature=tracking.RAW),
