@@ -59,12 +59,14 @@ def command_rows(command: str, case: Case, count: int) -> list[Row]:
         if command == "detect":
             worker = corrlib.Detector(frames[0][y : y + side, x : x + side])
         worker.update(frames[0])  # compiles, and so fills the cache for the command
-        began = perf_counter()
-        for frame in read_frames(video):
-            worker.update(frame)
-        loop = 1000 * (perf_counter() - began)
         call = ["-m", "corrlib", command, video, "--box", ",".join(map(str, box)), "--out", out]
-        whole = milliseconds(*call)
+        whole = loop = float("inf")
+        for _ in range(2):
+            began = perf_counter()
+            for frame in read_frames(video):
+                worker.update(frame)
+            loop = min(loop, 1000 * (perf_counter() - began))
+            whole = min(whole, milliseconds(*call))
         out.unlink()
         first = first_result(call, out)
     label = f"{case}; {count} frames"

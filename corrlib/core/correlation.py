@@ -41,6 +41,15 @@ def centred(template: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     return grid
 
 
+def conjugate_spectrum(template: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """``rfft2(centred(template, shape)).conj()``, without transforming the rows of zeros."""
+    h = len(template)
+    lines = fft.rfft(np.roll(centred(template, (h, shape[1])), h // 2, axis=0)).conj()
+    spectrum = np.zeros((shape[0], lines.shape[1]), lines.dtype)
+    spectrum[np.arange(h) - h // 2] = lines
+    return fft.ifft(spectrum, axis=0, norm="forward", overwrite_x=True)  # the conjugate's FFT
+
+
 def fractional_power(spectrum: np.ndarray, power: float) -> np.ndarray:
     """``|F|^p exp(j arg F)``: raise the magnitude to a power and keep the phase.
 
@@ -85,7 +94,8 @@ def correlate(image: Any, f: Any, *, wrap: bool = False) -> np.ndarray:
     check_fits(template.shape, grey.shape)
     rows, cols = grey.shape
     grid = (rows, cols) if wrap else fast_shape(grey.shape, [n // 2 for n in template.shape])
-    product = fft.rfft2(grey, grid) * fft.rfft2(centred(template, grid)).conj()
+    product = fft.rfft2(grey, grid)
+    product *= conjugate_spectrum(template, grid)
     return fft.irfft2(product, grid, overwrite_x=True)[:rows, :cols]
 
 

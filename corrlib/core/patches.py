@@ -70,7 +70,7 @@ def resample(
     lines.flags.writeable = False  # Read-only and writable frames then share compiled code.
     patches = np.empty((len(factors), lines.shape[1] // frame.shape[1], *shape), np.float32)
     _average(lines, rows, row_weights, cols, col_weights, float(level), float(gain), patches)
-    if not np.isfinite(patches).all():
+    if frame.dtype.kind == "f" and not np.isfinite(patches).all():
         raise ValueError(
             f"The frame has NaN or infinite pixels near x={x:.0f}, y={y:.0f}. "
             "Replace them first, for example with numpy.nan_to_num."

@@ -34,7 +34,7 @@ class Presence:
 
     def predict(self, sigma: float, shift: tuple[int, int] = (0, 0)) -> np.ndarray:
         """The next prior: survivors move with the camera and step by ``sigma``; some are born."""
-        belief = shifted(self.belief, shift, np.zeros_like(self.belief))
+        belief = shifted(self.belief, shift, 0 * self.belief) if any(shift) else self.belief
         usual, long = (predict(belief, gaussian_transition(s)) for s in (sigma, 3 * sigma))
         return SURVIVAL * (usual + self._jumps * (long - usual)) + BIRTHS / usual.size
 

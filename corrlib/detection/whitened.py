@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import fft, ndimage
 
-from ..core.correlation import centred, fast_shape
+from ..core.correlation import conjugate_spectrum, fast_shape
 from ..core.frames import as_frame, to_grey
 from ..core.rescaling import rescaled
 from ..core.windows import fade
@@ -55,7 +55,9 @@ def pad_smoothly(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     np.subtract(image, image[0, 0], out=padded[:rows, :cols])  # any offset goes before rounding
     for lines, n in ((padded[:, :cols], rows), (padded.T, cols)):
         last, first = ndimage.uniform_filter1d(lines[[n - 1, 0]], 5)
-        lines[n:] = np.linspace(last, first, len(lines) - n)
+        lines[n:] = last + np.outer(
+            np.linspace(0, 1, len(lines) - n, dtype=np.float32), first - last
+        )
     return padded
 
 
@@ -78,10 +80,10 @@ class WhitenedFilter:
         spectrum = fft.rfft2(pad_smoothly(grey, grid))
         if not self._frames_left:
             power = radial_power(spectrum, grid)
-            h = fft.rfft2(centred(self.template, grid)) / trade_off(power, ALPHA)
+            h = conjugate_spectrum(self.template, grid) / trade_off(power, ALPHA)
             h[0, 0] = 0
             gain = np.sqrt(power.mean())  # dividing by it keeps any input within float32's range
-            self._conjugate = (h.conj() / (gain or 1)).astype(np.complex64)
+            self._conjugate = (h / (gain or 1)).astype(np.complex64)
             self._frames_left = REFIT_EVERY if gain else 1  # a blank frame teaches nothing
         self._frames_left -= 1
         spectrum *= self._conjugate
