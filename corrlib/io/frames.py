@@ -175,8 +175,10 @@ def _decode_tiff(file: Path) -> Iterator[Any]:
 
 
 def _open_video(file: Path) -> av.container.InputContainer:
+    # Before version 19, PyAV refuses a file whose title is not UTF-8 unless told otherwise.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
     # An absolute path and no pattern: FFmpeg reads "a:b" as a protocol and "%d" as a counter.
-    return av.open(str(file.absolute()), options={"pattern_type": "none"}, metadata_errors="ignore")
+    return av.open(str(file.absolute()), options={"pattern_type": "none"}, **lenient)
 
 
 def _decode_video(file: Path) -> Iterator[np.ndarray]:

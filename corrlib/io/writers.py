@@ -13,6 +13,7 @@ import av
 import numpy as np
 
 CODECS = {".mp4": "libx264", ".mov": "libx264", ".mkv": "libx264", ".webm": "libvpx-vp9"}
+QUICK = {"libx264": {"preset": "veryfast"}, "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8"}}
 
 
 @contextmanager
@@ -62,22 +63,23 @@ def video_writer(path: Path, *, fps: float, crf: int = 23) -> Iterator[Callable[
         raise ValueError(f"cannot write {path}: end the name with one of {', '.join(CODECS)}")
     index_first = {"movflags": "faststart"} if path.suffix.lower() in (".mp4", ".mov") else {}
     with draft_of(path) as draft, av.open(str(draft), "w", options=index_first) as out:
-        options = {"crf": str(crf), "preset": "veryfast", "deadline": "realtime", "cpu-used": "8"}
+        codec = CODECS[path.suffix.lower()]
         rate = Fraction(fps).limit_denominator(1001)
-        stream: Any = out.add_stream(CODECS[path.suffix.lower()], rate, options)
+        stream: Any = out.add_stream(codec, rate, {"crf": str(crf)} | QUICK[codec])
+        encoder = stream.codec_context
 
         def write(rgb: np.ndarray) -> None:
             # Browsers want 4:2:0 colour, which needs even sides.
             rgb = np.pad(rgb, [(0, rgb.shape[0] % 2), (0, rgb.shape[1] % 2), (0, 0)], "edge")
-            if not stream.codec_context.is_open:
-                stream.height, stream.width, stream.pix_fmt = *rgb.shape[:2], "yuv420p"
-                stream.codec_context.colorspace = 6  # Rec. 601, as converted; players would guess
+            if not encoder.is_open:
+                encoder.height, encoder.width, encoder.pix_fmt = *rgb.shape[:2], "yuv420p"
+                encoder.colorspace = 6  # Rec. 601, as converted; players would guess
             out.mux(stream.encode(av.VideoFrame.from_ndarray(rgb, format="rgb24")))
 
         try:
             yield write
         finally:
-            if stream.codec_context.is_open:
+            if encoder.is_open:
                 out.mux(stream.encode())
 
 

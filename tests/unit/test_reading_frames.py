@@ -20,7 +20,8 @@ def read(source):
 def encode(path, frames, codec, layout, stored=None, rotation=0, mirror=False):
     with av.open(str(path), "w") as file:
         stream = file.add_stream(codec, 25)
-        stream.height, stream.width, stream.pix_fmt = *frames.shape[1:3], stored or layout
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = *frames.shape[1:3], stored or layout
         if rotation or mirror:
             stream.set_display_rotation(rotation, hflip=mirror)
         for frame in frames:
