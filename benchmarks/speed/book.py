@@ -1,7 +1,9 @@
 """The book's sliders and its build."""
 
 import json
+import os
 import shutil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,19 +49,15 @@ def build_rows() -> list[Row]:
     """In a copy of the project, with nothing cached and nothing compiled."""
     with TemporaryDirectory() as folder:
         copy = Path(folder, "book")
-        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
-        # The copy's corrlib must win over the installed one, in the kernels too.
-        code = (
-            "import os, runpy, sys; os.environ['PYTHONPATH'] = os.getcwd(); "
-            "sys.argv[1:] = ['book']; runpy.run_module('_ext', run_name='__main__')"
-        )
-        rows = [row("make book", "from nothing", milliseconds("-c", code, cwd=copy))]
-        for chapter in ("04-mace-mrh", "07-experiments", "13-recovery"):
+        left_out = shutil.ignore_patterns(".git", ".venv", ".*_cache", "_build", "__pycache__")
+        shutil.copytree(ROOT, copy, ignore=left_out)
+        env = os.environ | {"PYTHONPATH": str(copy)}  # the copy's corrlib, in the kernels too
+        build = partial(milliseconds, "-m", "_ext", "book", cwd=copy, env=env)
+        rows = [row("make book", "from nothing", build())]
+        for chapter in ("01-correlation", "07-experiments", "11-range-and-scale"):
             with open(copy / "chapters" / f"{chapter}.md", "a", encoding="utf-8") as page:
                 page.write("\n```{code-cell} ipython3\nedited = True\n```\n")
-            rows.append(
-                row("make book", f"after editing {chapter}", milliseconds("-c", code, cwd=copy))
-            )
+            rows.append(row("make book", f"after editing {chapter}", build()))
     return rows
 
 

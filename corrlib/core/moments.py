@@ -8,7 +8,7 @@ ROUND_OFF = 1e-6
 
 
 def local_moments(
-    plane: np.ndarray, window: tuple[int, int], hole: tuple[int, int] = (0, 0)
+    plane: np.ndarray, window: tuple[int, int], hole: tuple[int, int] = (0, 0), *, level: float = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mean and standard deviation over a window, less a central hole, at every pixel.
 
@@ -18,19 +18,28 @@ def local_moments(
     Parameters
     ----------
     plane : (H, W) float ndarray
-        Subtract any large offset first: the variance is a difference of squares.
     window, hole : (rows, columns)
+    level : float
+        Subtracted from the plane first. A large offset would swamp the variance, which is a
+        difference of squares.
     """
     if not (0 <= hole[0] <= window[0] and 0 <= hole[1] <= window[1]):
         raise ValueError(f"the hole {hole} must lie within the window {window}")
     mean, std = np.empty_like(plane), np.empty_like(plane)
-    _slide(plane, *window, *hole, mean, std)
+    _slide(plane, plane.dtype.type(level), *window, *hole, mean, std)
     return mean, std
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _slide(
-    plane: np.ndarray, wh: int, ww: int, hh: int, hw: int, mean: np.ndarray, std: np.ndarray
+    plane: np.ndarray,
+    level: float,
+    wh: int,
+    ww: int,
+    hh: int,
+    hw: int,
+    mean: np.ndarray,
+    std: np.ndarray,
 ) -> None:
     rows, cols = plane.shape
     # Per column: the sum and the sum of squares over the window's rows, then over the hole's.
@@ -39,8 +48,8 @@ def _slide(
     wide = np.array([_inside(c, ww, cols) for c in range(cols)], np.float64)
     narrow = np.array([_inside(c, hw, cols) for c in range(cols)], np.float64)
     for r in range(-wh, rows):
-        _move_down(plane, r - wh // 2 - 1, wh, sums[0], sums[1])
-        _move_down(plane, r - hh // 2 - 1, hh, sums[2], sums[3])
+        _move_down(plane, level, r - wh // 2 - 1, wh, sums[0], sums[1])
+        _move_down(plane, level, r - hh // 2 - 1, hh, sums[2], sums[3])
         if r < 0:
             continue
         _running_totals(sums, lead, totals)
@@ -61,13 +70,13 @@ def _inside(at: int, side: int, limit: int) -> int:
 
 @njit(cache=True, fastmath=True)
 def _move_down(
-    plane: np.ndarray, top: int, height: int, sums: np.ndarray, squares: np.ndarray
+    plane: np.ndarray, level: float, top: int, height: int, sums: np.ndarray, squares: np.ndarray
 ) -> None:
     """Drop row ``top`` from the column sums and take in row ``top + height``."""
     for r, sign in ((top, -1.0), (top + height, 1.0)):
         if height and 0 <= r < len(plane):
             for c in range(plane.shape[1]):
-                value = np.float64(plane[r, c])
+                value = np.float64(plane[r, c] - level)
                 sums[c] += sign * value
                 squares[c] += sign * value * value
 

@@ -1,6 +1,7 @@
 """The peak-to-sidelobe ratio: how far a value stands out from the ring around it."""
 
 import numpy as np
+from numba import njit
 from numpy.typing import ArrayLike
 
 from .frames import to_grey
@@ -34,12 +35,22 @@ def psr_plane(
     if not 0 <= hole < window:
         raise ValueError(f"the hole ({hole}) must be smaller than the window ({window})")
     values = to_grey(plane)
-    floor = ROUND_OFF * np.ptp(values) or 1.0
-    values = values - values[len(values) // 2, 0]  # an offset would swamp the variance
-    mean, std = local_moments(values, (window, window), (hole, hole))
-    values -= mean
-    values /= np.maximum(std, floor, out=std)
-    return values if signed else np.abs(values, out=values)
+    floor, level = values.dtype.type(ROUND_OFF * np.ptp(values) or 1), values[len(values) // 2, 0]
+    mean, std = local_moments(values, (window, window), (hole, hole), level=level)
+    _ratio(values, level, mean, std, floor, signed)
+    return mean
+
+
+@njit(cache=True, error_model="numpy")
+def _ratio(
+    values: np.ndarray, level: float, mean: np.ndarray, std: np.ndarray, floor: float, signed: bool
+) -> None:
+    """Overwrite ``mean`` with the ratio, in one pass."""
+    for r in range(len(values)):
+        value, centre, spread = values[r], mean[r], std[r]
+        for c in range(len(value)):
+            z = (value[c] - level - centre[c]) / max(spread[c], floor)
+            centre[c] = z if signed else abs(z)
 
 
 def psr(
