@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 
+from .stacks import as_stack
+
 BINS = 9  # Orientations in half a turn.
 CHANNELS = 3 * BINS + 4
 CLIP = np.float32(0.2)
@@ -40,17 +42,11 @@ def hog(patch: np.ndarray, *, cell: int = 4) -> np.ndarray:
     >>> features.shape, int(features[:18, 2, 2].argmax())
     ((31, 4, 4), 0)
     """
-    patch = np.ascontiguousarray(patch, np.float32)
-    if not 2 <= patch.ndim <= 4 or cell < 1 or min(patch.shape[-2:]) < max(cell, 2):
-        raise ValueError(
-            f"hog needs a (channels, rows, cols) patch of at least one {cell} px cell, "
-            f"not shape {patch.shape}. Put colour first with numpy.moveaxis(image, -1, 0)."
-        )
-    stack = patch.reshape((1,) * (4 - patch.ndim) + patch.shape)
+    stack = as_stack(patch, cell)
     rows, cols = stack.shape[2] // cell, stack.shape[3] // cell
     features = np.empty((len(stack), CHANNELS, rows, cols), np.float32)
     _describe(stack, cell, features)
-    return features if patch.ndim == 4 else features[0]
+    return features if np.ndim(patch) == 4 else features[0]
 
 
 @_compiled
